@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.stackdecoder</groupId>
+    <artifactId>stackdecoder-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>decoder-api</artifactId>
+  <description>Frames, decoders and the interface of a file format's back end</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

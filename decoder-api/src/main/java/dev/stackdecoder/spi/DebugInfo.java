@@ -1,0 +1,37 @@
+package dev.stackdecoder.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over an image's debug information, unit by unit. Where units describe the same code, the
+ * earliest that has a function there wins.
+ */
+public interface DebugInfo extends AutoCloseable {
+  /** The word that a frame shows as its source: {@code dwarf}, {@code pdb}. */
+  String source();
+
+  /** About how many bytes all units have together. */
+  long size();
+
+  /** The next unit, or null after the last. Called by one thread at a time. */
+  @Nullable Unit next();
+
+  /** Frees what the pass held, such as temporary files. */
+  @Override
+  void close();
+
+  /** A part that can be read alone. Several threads read different units at once. */
+  interface Unit {
+    /** Its share of {@link DebugInfo#size}. */
+    long size();
+
+    /**
+     * The code that it describes, as pairs of start and end in any order, found without reading it
+     * all; null if unknown. Whatever {@link #read} gives outside of them is dropped.
+     */
+    long @Nullable [] ranges();
+
+    /** Streams it. If this throws, the unit is skipped and the others still answer. */
+    void read(UnitSink sink);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.stackdecoder.spi;
+
+import dev.stackdecoder.Identity;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One binary or debug file for one architecture. Thread-safe, and holds nothing to close. */
+public interface Image {
+  /** What an image can hold. */
+  enum Content {
+    /** The machine code itself, which a debug file lacks. */
+    CODE,
+    /** Names of the functions that other modules can call. */
+    EXPORTS,
+    /** Names of private functions too. */
+    SYMBOLS,
+    /** Source lines and inlined calls. */
+    DEBUG_INFO
+  }
+
+  /** {@code elf}, {@code macho}, {@code pe}, {@code pdb}. */
+  String format();
+
+  /**
+   * {@code x86}, {@code x86_64}, {@code arm}, {@code aarch64}, {@code arm64e}, {@code ppc}, {@code
+   * ppc64}, {@code ppc64le}, {@code s390x}, {@code riscv64}, {@code sparcv9} and the like.
+   */
+  String architecture();
+
+  /** What this build shares with its debug files; null if the linker stamped none. */
+  @Nullable Identity identity();
+
+  /** The virtual address that a crash log's offsets count from. */
+  long loadBase();
+
+  /** What the loader maps, in order of address. */
+  List<Segment> segments();
+
+  /** What this file holds. */
+  Set<Content> contents();
+
+  /** The debug file that this binary names, if it is not to be found by identity alone. */
+  default @Nullable FileReference debugFile() {
+    return null;
+  }
+
+  /** Further facts for the {@code info} command, in order: camel-case key, and text. */
+  default Map<String, String> details() {
+    return Map.of();
+  }
+
+  /** Removes bits that are no part of an address, such as those of pointer authentication. */
+  default long plainAddress(long address) {
+    return address;
+  }
+
+  /**
+   * The bytes that a process has at an address: 0 to 255 each, or -1 where the file does not say,
+   * because it has no bytes there or the loader relocates them.
+   */
+  int[] code(long address, int length);
+
+  /** Streams the named functions, and the bounds of all functions. */
+  void symbols(SymbolSink sink);
+
+  /** Starts to read lines and inlined calls; null without {@link Content#DEBUG_INFO}. */
+  @Nullable DebugInfo debugInfo(Companions companions);
+}

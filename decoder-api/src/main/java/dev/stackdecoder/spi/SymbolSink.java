@@ -1,0 +1,27 @@
+package dev.stackdecoder.spi;
+
+/**
+ * Takes an image's functions, in any order. Names stay mangled. Each {@code source} is the word
+ * that a frame shows, such as {@code symtab} or {@code exports}.
+ */
+public interface SymbolSink {
+  /** Of several names for one function, the one with the earlier binding is shown. */
+  enum Binding {
+    GLOBAL,
+    WEAK,
+    LOCAL
+  }
+
+  /** A function whose end is known. */
+  void symbol(String name, long start, long end, Binding binding, String source);
+
+  /**
+   * A name without a size. It covers the {@linkplain #bounds bounds} that start at the same
+   * address. Without such, it runs to the next known function, and at most to {@code limit}. So
+   * pass {@code start} as the limit for a table that leaves functions out, as exports do.
+   */
+  void label(String name, long start, long limit, Binding binding, String source);
+
+  /** A function, named or not, as unwind tables have it. */
+  void bounds(long start, long end);
+}
