@@ -1,0 +1,72 @@
+package dev.stackdecoder.report.internal.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.Status;
+import dev.stackdecoder.internal.FrameText;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a frame as JSON. Unknown values are left out. */
+public final class FrameJson {
+  private FrameJson() {}
+
+  /** The whole object. */
+  public static void write(JsonGenerator json, Frame frame) throws IOException {
+    json.writeStartObject();
+    writeFields(json, frame);
+    json.writeEndObject();
+  }
+
+  /** The fields alone, into an object that the caller has started. */
+  public static void writeFields(JsonGenerator json, Frame frame) throws IOException {
+    json.writeStringField("address", FrameText.hex(frame.address()));
+    text(json, "module", frame.module());
+    writeAnswer(json, frame);
+  }
+
+  /** The fields that follow the place: what is there, or why that is unknown. */
+  static void writeAnswer(JsonGenerator json, Frame frame) throws IOException {
+    json.writeStringField("status", frame.status().toString());
+    text(json, "reason", frame.reason());
+    text(json, "source", frame.source());
+    text(json, "function", frame.function());
+    text(json, "symbol", frame.symbol());
+    text(json, "clone", frame.cloneSuffix());
+    text(json, "javaMethod", frame.javaMethod());
+    if (frame.status() == Status.RESOLVED) {
+      json.writeNumberField("offset", frame.offset());
+    }
+    position(json, frame.file(), frame.line());
+    if (!frame.inlines().isEmpty()) {
+      json.writeArrayFieldStart("inlines");
+      for (Frame.Inline inline : frame.inlines()) {
+        json.writeStartObject();
+        text(json, "function", inline.function());
+        position(json, inline.file(), inline.line());
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
+    Frame.Bounds bounds = frame.unnamedFunction();
+    if (bounds != null) {
+      json.writeObjectFieldStart("unnamedFunction");
+      json.writeStringField("start", FrameText.hex(bounds.start()));
+      json.writeStringField("end", FrameText.hex(bounds.end()));
+      json.writeEndObject();
+    }
+  }
+
+  static void position(JsonGenerator json, @Nullable String file, int line) throws IOException {
+    text(json, "file", file);
+    if (line != 0) {
+      json.writeNumberField("line", line);
+    }
+  }
+
+  static void text(JsonGenerator json, String name, @Nullable String value) throws IOException {
+    if (value != null) {
+      json.writeStringField(name, value);
+    }
+  }
+}
