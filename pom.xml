@@ -19,6 +19,7 @@
   <modules>
     <module>test-support</module>
     <module>decoder-api</module>
+    <module>decoder-demangle</module>
     <module>crash-report</module>
   </modules>
 

@@ -1,0 +1,48 @@
+package dev.stackdecoder.demangle;
+
+import dev.stackdecoder.demangle.internal.Schemes;
+
+/** Demangles Itanium C++, Microsoft C++, Rust and JNI names. Safe for use by many threads. */
+public final class Demangler {
+  private Demangler() {}
+
+  /**
+   * The complete form of a name, as {@code c++filt} or {@code llvm-undname} prints it; for a JNI
+   * function, its Java method. Mach-O's extra underscore is accepted, and a suffix such as {@code
+   * @plt} is kept.
+   *
+   * @return the name itself if it is not mangled, is damaged or is past a limit
+   */
+  public static String demangle(String name) {
+    String complete = Schemes.complete(name);
+    return complete != null ? complete : name;
+  }
+
+  /** Demangles every mangled word in a text, and leaves the rest as it is. */
+  public static String demangleAll(String text) {
+    StringBuilder out = new StringBuilder(text.length());
+    int at = 0;
+    while (at < text.length()) {
+      int end = wordEnd(text, at);
+      if (end == at) {
+        out.append(text.charAt(at++));
+      } else {
+        out.append(demangle(text.substring(at, end)));
+        at = end;
+      }
+    }
+    return out.toString();
+  }
+
+  private static int wordEnd(String text, int start) {
+    int end = start;
+    while (end < text.length() && isWordPart(text.charAt(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private static boolean isWordPart(char c) {
+    return Character.isLetterOrDigit(c) || c == '_' || c == '$' || c == '.';
+  }
+}
