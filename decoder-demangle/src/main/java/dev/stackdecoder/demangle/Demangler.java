@@ -20,29 +20,6 @@ public final class Demangler {
 
   /** Demangles every mangled word in a text, and leaves the rest as it is. */
   public static String demangleAll(String text) {
-    StringBuilder out = new StringBuilder(text.length());
-    int at = 0;
-    while (at < text.length()) {
-      int end = wordEnd(text, at);
-      if (end == at) {
-        out.append(text.charAt(at++));
-      } else {
-        out.append(demangle(text.substring(at, end)));
-        at = end;
-      }
-    }
-    return out.toString();
-  }
-
-  private static int wordEnd(String text, int start) {
-    int end = start;
-    while (end < text.length() && isWordPart(text.charAt(end))) {
-      end++;
-    }
-    return end;
-  }
-
-  private static boolean isWordPart(char c) {
-    return Character.isLetterOrDigit(c) || c == '_' || c == '$' || c == '.';
+    return new TextFilter(text).run();
   }
 }

@@ -44,7 +44,15 @@ final class CloneSuffix {
     return start;
   }
 
-  /** The suffixes from {@code start} on as c++filt spells them; null if none or malformed. */
+  static boolean isWellFormed(String name, int start) {
+    int at = start;
+    while (at >= 0 && at < name.length()) {
+      at = end(name, at);
+    }
+    return at >= 0;
+  }
+
+  /** Well-formed suffixes from {@code start} on, as c++filt spells them; null if there are none. */
   static @Nullable String spell(String name, int start) {
     if (start == name.length()) {
       return null;
@@ -52,9 +60,6 @@ final class CloneSuffix {
     StringBuilder out = new StringBuilder();
     for (int at = start; at < name.length(); ) {
       int end = end(name, at);
-      if (end < 0) {
-        return null;
-      }
       out.append(at == start ? "[clone " : " [clone ").append(name, at, end).append(']');
       at = end;
     }

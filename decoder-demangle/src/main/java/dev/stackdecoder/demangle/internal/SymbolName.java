@@ -1,5 +1,6 @@
 package dev.stackdecoder.demangle.internal;
 
+import dev.stackdecoder.demangle.text.Demangled;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,34 @@ public record SymbolName(
 
   /** Never throws: a name that does not parse is its own {@code function}. */
   public static SymbolName of(String symbol) {
-    int clone = CloneSuffix.startInPlainName(symbol);
-    String function = symbol.substring(0, clone);
-    return new SymbolName(function, CloneSuffix.spell(symbol, clone), JniName.javaMethod(function));
+    if (Schemes.isMicrosoft(symbol)) {
+      return microsoft(symbol);
+    }
+    String undecorated = Schemes.withoutX86Decoration(symbol);
+    int tail = Schemes.tailStart(undecorated);
+    String name = undecorated.substring(0, tail);
+    Demangled demangled = Schemes.cppOrRust(name, false);
+    int clone = demangled != null ? demangled.end() : CloneSuffix.startInPlainName(name);
+    String function = demangled != null ? demangled.text() : name.substring(0, clone);
+    return new SymbolName(
+        tail == undecorated.length() ? function : function + undecorated.substring(tail),
+        CloneSuffix.spell(name, clone),
+        javaMethod(function));
+  }
+
+  private static SymbolName microsoft(String symbol) {
+    Demangled name = Schemes.microsoft(symbol, false);
+    String function = name != null && name.end() == symbol.length() ? name.text() : symbol;
+    return new SymbolName(function, null, javaMethod(function));
+  }
+
+  /** A JNI function that was compiled as C++ has parameters; a lambda in it has more after them. */
+  private static @Nullable String javaMethod(String function) {
+    if (!function.startsWith("Java_") && !function.startsWith("_Java_")) {
+      return null;
+    }
+    int parameters = function.indexOf('(');
+    boolean cpp = parameters > 0 && function.indexOf(')') == function.length() - 1;
+    return JniName.javaMethod(cpp ? function.substring(0, parameters) : function);
   }
 }
