@@ -19,7 +19,10 @@
   <modules>
     <module>test-support</module>
     <module>decoder-api</module>
+    <module>decoder-dwarf</module>
+    <module>decoder-elf</module>
     <module>decoder-demangle</module>
+    <module>decoder-core</module>
     <module>crash-report</module>
   </modules>
 

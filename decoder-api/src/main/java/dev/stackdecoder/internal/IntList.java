@@ -30,4 +30,8 @@ public final class IntList {
   public void truncate(int newSize) {
     size = newSize;
   }
+
+  public int[] toArray() {
+    return Arrays.copyOf(values, size);
+  }
 }

@@ -26,10 +26,12 @@ public interface UnitSink {
 
   /**
    * Gives code to a scope. Each range of a function is a piece that offsets count from. An inlined
-   * call's range counts only where its caller has the code too.
+   * call's range counts only inside its real function; where calls overlap, the later scope wins.
    */
   void range(int scope, long start, long end);
 
-  /** Gives the line of the deepest scope in a range. Of ranges that overlap, the lowest wins. */
+  /**
+   * Gives the line of the deepest scope in a range. Of runs of lines that overlap, the lowest wins.
+   */
   void line(long start, long end, @Nullable String file, int line);
 }

@@ -1,0 +1,102 @@
+package dev.stackdecoder.core;
+
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Opens binaries and debug files for decoding. It is thread-safe, and loads a module once however
+ * many threads ask, so keep one for the life of the application.
+ *
+ * <pre>{@code
+ * try (var symbolizer = Symbolizer.builder().symbols(Path.of("symbols")).build()) {
+ *   Frame frame = symbolizer.open(Path.of("libdemo.so")).decode(0x1107);
+ * }
+ * }</pre>
+ */
+public sealed interface Symbolizer extends AutoCloseable permits Engine {
+  /** Starts with the defaults: no symbol folders, the user's cache folder, no network. */
+  static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens a binary or a debug file. A binary's debug file is looked for beside it, in the symbol
+   * folders and in the system's debug folder. The decoder is valid until this is closed.
+   *
+   * @throws dev.stackdecoder.UnreadableFileException if the file is missing, damaged or of another
+   *     kind, or holds several architectures
+   */
+  FileDecoder open(Path file);
+
+  /** Like {@link #open(Path)}, for one architecture of a universal file, such as {@code arm64}. */
+  FileDecoder open(Path file, String architecture);
+
+  /** Lets go of all files. Its decoders then throw {@link IllegalStateException}. */
+  @Override
+  void close();
+
+  /** Configures a {@link Symbolizer}. */
+  final class Builder {
+    private static final long DEFAULT_CACHE_LIMIT = 4L << 30;
+
+    private final List<Path> symbols = new ArrayList<>();
+    private @Nullable Path cacheDirectory;
+    private long cacheLimit = DEFAULT_CACHE_LIMIT;
+    private boolean demangle = true;
+    private boolean lines = true;
+    private @Nullable MeterRegistry registry;
+
+    private Builder() {}
+
+    /** Adds folders or files in which to look for binaries and debug files. */
+    public Builder symbols(Path... paths) {
+      symbols.addAll(List.of(paths));
+      return this;
+    }
+
+    /** Where indexes are kept. By default {@code STACKDECODER_CACHE_DIR}, or the user's cache. */
+    public Builder cacheDirectory(Path directory) {
+      cacheDirectory = directory;
+      return this;
+    }
+
+    /** The size past which the least recently used indexes are deleted; 4 GiB by default. */
+    public Builder cacheLimit(long bytes) {
+      if (bytes < 0) {
+        throw new IllegalArgumentException("a negative cache limit: " + bytes);
+      }
+      cacheLimit = bytes;
+      return this;
+    }
+
+    /** Whether function names are demangled; they are by default. */
+    public Builder demangle(boolean enabled) {
+      demangle = enabled;
+      return this;
+    }
+
+    /** Whether frames have lines and inlined calls. Without them only symbol tables are read. */
+    public Builder lines(boolean enabled) {
+      lines = enabled;
+      return this;
+    }
+
+    /** Where lookups, cache hits and index builds are counted. */
+    public Builder meterRegistry(MeterRegistry meters) {
+      registry = meters;
+      return this;
+    }
+
+    /** Makes the symbolizer. */
+    public Symbolizer build() {
+      Path cache = cacheDirectory != null ? cacheDirectory : Settings.defaultCacheDirectory();
+      return new Engine(
+          new Settings(List.copyOf(symbols), cache, cacheLimit, demangle, lines, registry));
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.spi.Backend;
+import dev.stackdecoder.spi.ByteSource;
+import dev.stackdecoder.spi.Image;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** Opens files with whichever back end knows their format. */
+final class Backends {
+  private final List<Backend> backends = new ArrayList<>();
+  private final OpenFiles openFiles = new OpenFiles();
+
+  Backends() {
+    for (Backend backend : ServiceLoader.load(Backend.class, Backend.class.getClassLoader())) {
+      backends.add(backend);
+    }
+  }
+
+  /** The images of a file or bundle; none if no back end knows it. */
+  List<ModuleFile> open(Path path) {
+    List<ModuleFile> images = new ArrayList<>();
+    for (Path member : members(path)) {
+      InputFile file = new InputFile(member, openFiles);
+      try {
+        images.addAll(open(member, file));
+      } finally {
+        file.release();
+      }
+    }
+    return images;
+  }
+
+  List<ModuleFile> open(Path path, ByteSource bytes) {
+    List<ModuleFile> files = new ArrayList<>();
+    for (Backend backend : backends) {
+      if (files.isEmpty()) {
+        for (Image image : backend.open(bytes)) {
+          files.add(new ModuleFile(path, bytes, image));
+        }
+      }
+    }
+    return files;
+  }
+
+  /** For searches, which pass over whatever is damaged. */
+  List<ModuleFile> openIfReadable(Path path) {
+    try {
+      return open(path);
+    } catch (UnreadableFileException e) {
+      return List.of();
+    }
+  }
+
+  private List<Path> members(Path path) {
+    if (Files.isDirectory(path)) {
+      for (Backend backend : backends) {
+        List<Path> members = backend.filesOfBundle(path);
+        if (!members.isEmpty()) {
+          return members;
+        }
+      }
+    }
+    return List.of(path);
+  }
+
+  void close() {
+    openFiles.releaseAll();
+  }
+}

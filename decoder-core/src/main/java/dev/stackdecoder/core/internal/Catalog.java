@@ -1,0 +1,143 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.spi.Image;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What lies in the symbol paths. Names are listed when first asked for, and headers are read only
+ * when a question cannot be answered by name. Files that arrive later are seen after a while.
+ */
+final class Catalog {
+  private static final int MAX_DEPTH = 32;
+  private static final long LEAST_LIFE = Duration.ofSeconds(2).toNanos();
+
+  /** A listing lives this many times as long as it took, which bounds the share of time in it. */
+  private static final int LIFE_PER_COST = 50;
+
+  private final List<Path> roots;
+  private final Backends backends;
+  private final Set<Path> files = new TreeSet<>();
+  private final Map<String, List<Path>> byName = new HashMap<>();
+  private @Nullable List<Header> headers;
+  private long expiry = System.nanoTime();
+
+  private record Header(Path path, @Nullable Identity identity, boolean hasCode) {}
+
+  Catalog(List<Path> roots, Backends backends) {
+    this.roots = roots;
+    this.backends = backends;
+  }
+
+  List<Path> roots() {
+    return roots;
+  }
+
+  synchronized List<Path> named(String name) {
+    refresh();
+    return List.copyOf(byName.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));
+  }
+
+  /** The files with this identity; for null, those that have none. */
+  synchronized List<Path> identified(@Nullable Identity identity) {
+    List<Path> found = new ArrayList<>();
+    for (Header header : headers()) {
+      if (Objects.equals(identity, header.identity())) {
+        found.add(header.path());
+      }
+    }
+    return found;
+  }
+
+  synchronized List<Path> withCode() {
+    return headers().stream().filter(Header::hasCode).map(Header::path).toList();
+  }
+
+  private List<Header> headers() {
+    refresh();
+    if (headers == null) {
+      long start = System.nanoTime();
+      headers = new ArrayList<>();
+      for (Path path : files) {
+        for (ModuleFile file : backends.openIfReadable(path)) {
+          headers.add(new Header(path, file.image().identity(), file.has(Image.Content.CODE)));
+        }
+      }
+      expiry += LIFE_PER_COST * (System.nanoTime() - start);
+    }
+    return headers;
+  }
+
+  private void refresh() {
+    long start = System.nanoTime();
+    if (start - expiry < 0) {
+      return;
+    }
+    files.clear();
+    byName.clear();
+    headers = null;
+    Lister lister = new Lister();
+    for (Path root : roots) {
+      try {
+        Files.walkFileTree(root, Set.of(FileVisitOption.FOLLOW_LINKS), MAX_DEPTH, lister);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    for (Path file : files) {
+      String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+      byName.putIfAbsent(name, new ArrayList<>());
+      byName.get(name).add(file);
+    }
+    expiry = System.nanoTime() + LEAST_LIFE + LIFE_PER_COST * (System.nanoTime() - start);
+  }
+
+  /** Passes over what cannot be read, and over folders that links lead to again. */
+  private final class Lister extends SimpleFileVisitor<Path> {
+    private final Set<Object> folders = new HashSet<>();
+
+    @Override
+    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+      Object key = attributes.fileKey();
+      return folders.add(key != null ? key : folder)
+          ? FileVisitResult.CONTINUE
+          : FileVisitResult.SKIP_SUBTREE;
+    }
+
+    @Override
+    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+      if (attributes.isRegularFile()) {
+        files.add(file);
+      }
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult visitFileFailed(Path file, IOException e) {
+      return FileVisitResult.CONTINUE;
+    }
+
+    @Override
+    public FileVisitResult postVisitDirectory(Path folder, @Nullable IOException e) {
+      return FileVisitResult.CONTINUE;
+    }
+  }
+}

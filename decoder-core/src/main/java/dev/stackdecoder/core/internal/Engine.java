@@ -1,0 +1,246 @@
+package dev.stackdecoder.core.internal;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.core.internal.index.IndexCache;
+import dev.stackdecoder.spi.ByteSource;
+import dev.stackdecoder.spi.FileReference;
+import dev.stackdecoder.spi.Image;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+
+/** The one implementation of {@link Symbolizer}, with what our own modules need beyond it. */
+public final class Engine implements Symbolizer {
+  private static final int OPEN_MODULES = 256;
+  private static final int CACHED_NAMES =
+      (int) Math.min(1 << 18, Runtime.getRuntime().maxMemory() >> 13);
+
+  final IndexCache indexCache;
+  final Cache<FrameNames.Key, Object> names;
+  private final Settings settings;
+  private final Meters meters;
+  private final Backends backends = new Backends();
+  private final Catalog catalog;
+  private final Cache<String, ModuleDecoder> modules;
+  private volatile Progress progress = Progress.NONE;
+  private volatile boolean closed;
+
+  public Engine(Settings settings) {
+    this.settings = settings;
+    this.meters = Meters.of(settings.registry());
+    this.catalog = new Catalog(settings.symbols(), backends);
+    this.indexCache =
+        new IndexCache(settings.cacheDirectory().resolve("index"), settings.cacheLimit());
+    this.modules = cache("modules", OPEN_MODULES);
+    this.names = cache("names", CACHED_NAMES);
+  }
+
+  private <K, V> Cache<K, V> cache(String name, int size) {
+    // Upkeep runs in the caller, since a guest starts no pool in its host.
+    Executor caller = Runnable::run;
+    Caffeine<Object, Object> builder = Caffeine.newBuilder().maximumSize(size).executor(caller);
+    Cache<K, V> cache = (settings.registry() == null ? builder : builder.recordStats()).build();
+    meters.watch(name, cache);
+    return cache;
+  }
+
+  public static Engine of(Symbolizer symbolizer) {
+    return (Engine) symbolizer;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Meters meters() {
+    return meters;
+  }
+
+  public void reportProgressTo(Progress listener) {
+    progress = listener;
+  }
+
+  Progress progress() {
+    return progress;
+  }
+
+  @Override
+  public ModuleDecoder open(Path file) {
+    List<ModuleFile> images = images(file);
+    if (images.size() > 1) {
+      throw new UnreadableFileException(
+          file.toString(), "holds several architectures; pick one of " + architectures(images));
+    }
+    return decoder(images.get(0));
+  }
+
+  @Override
+  public ModuleDecoder open(Path file, String architecture) {
+    return decoder(image(file, architecture));
+  }
+
+  /** The image of one architecture, which may be spelled as Apple, Microsoft or Java spell it. */
+  public ModuleFile image(Path file, String architecture) {
+    String name = architecture.toLowerCase(Locale.ROOT);
+    String canonical =
+        switch (name) {
+          case "arm64" -> "aarch64";
+          case "amd64", "x64", "x86-64" -> "x86_64";
+          case "i386", "i686" -> "x86";
+          case "armv6", "armv7", "armv7s", "armv7k" -> "arm";
+          default -> name;
+        };
+    List<ModuleFile> images = images(file);
+    for (String wanted : List.of(name, canonical)) {
+      for (ModuleFile image : images) {
+        if (image.image().architecture().equals(wanted)) {
+          return image;
+        }
+      }
+    }
+    throw new UnreadableFileException(
+        file.toString(), "has no " + architecture + " code, only " + architectures(images));
+  }
+
+  private static String architectures(List<ModuleFile> images) {
+    return String.join(", ", images.stream().map(file -> file.image().architecture()).toList());
+  }
+
+  /**
+   * The images of a file or bundle: at least one.
+   *
+   * @throws UnreadableFileException if it is missing, damaged or of another kind
+   */
+  public List<ModuleFile> images(Path file) {
+    checkOpen();
+    return atLeastOne(file, backends.open(file));
+  }
+
+  /** The same for bytes that are no file, such as a library in memory. The path only names them. */
+  public List<ModuleFile> images(Path path, ByteSource bytes) {
+    checkOpen();
+    return atLeastOne(path, backends.open(path, bytes));
+  }
+
+  private static List<ModuleFile> atLeastOne(Path file, List<ModuleFile> images) {
+    if (images.isEmpty()) {
+      throw new UnreadableFileException(
+          file.toString(), "not a binary or debug file (ELF, Mach-O, PE or PDB)");
+    }
+    return images;
+  }
+
+  /** The readable files in the symbol paths that might be a module. None is checked yet. */
+  public List<ModuleFile> candidates(ModuleQuery query) {
+    checkOpen();
+    Set<Path> paths = new LinkedHashSet<>();
+    for (String name : query.names()) {
+      paths.addAll(catalog.named(name));
+    }
+    if (query.identity() != null) {
+      paths.addAll(catalog.identified(query.identity()));
+    }
+    if (query.anyName()) {
+      paths.addAll(catalog.withCode());
+    }
+    List<ModuleFile> files = new ArrayList<>();
+    for (Path path : paths) {
+      files.addAll(backends.openIfReadable(path));
+    }
+    return files;
+  }
+
+  /** Pairs a file with its debug file. This is done anew each time, as that may arrive later. */
+  public ModuleFiles module(ModuleFile file) {
+    Image image = file.image();
+    FileReference reference = image.debugFile();
+    if (reference == null && image.identity() != null) {
+      reference = FileReference.to(List.of(), image.identity());
+    }
+    if (reference == null || file.has(Image.Content.DEBUG_INFO)) {
+      return new ModuleFiles(file, null, List.of());
+    }
+    List<String> refusals = List.of();
+    for (Image.Content wanted : List.of(Image.Content.DEBUG_INFO, Image.Content.SYMBOLS)) {
+      ReferenceSearch search = search(List.of(file), reference, new Adds(image, wanted));
+      ModuleFile found = search.run();
+      if (found != null) {
+        return new ModuleFiles(file, found, List.of());
+      }
+      refusals = search.refusals;
+    }
+    return new ModuleFiles(file, null, List.copyOf(refusals));
+  }
+
+  /** Accepts an image that has something which the binary lacks. */
+  private record Adds(Image binary, Image.Content wanted) implements Predicate<Image> {
+    @Override
+    public boolean test(Image candidate) {
+      Set<Image.Content> has = candidate.contents();
+      boolean isCopy = has.equals(binary.contents());
+      // A PDB with public symbols only may call them exports, and still knows more than its DLL.
+      boolean companion =
+          wanted == Image.Content.SYMBOLS && !has.isEmpty() && !has.contains(Image.Content.CODE);
+      return !isCopy && (has.contains(wanted) || companion);
+    }
+  }
+
+  ReferenceSearch search(
+      List<ModuleFile> referrers, FileReference reference, Predicate<Image> test) {
+    return new ReferenceSearch(backends, catalog, referrers, reference, test);
+  }
+
+  /** The decoder of a file and its debug file. Nothing more is read until it is asked. */
+  public ModuleDecoder decoder(ModuleFile file) {
+    if (file.image().contents().isEmpty()) {
+      String type = file.image().details().get("type");
+      throw new UnreadableFileException(
+          file.toString(),
+          "has no code addresses"
+              + (type == null ? "" : " (" + type + ")")
+              + "; give a linked binary or its debug file");
+    }
+    return decoder(module(file));
+  }
+
+  /** The decoder of files that the caller has paired. */
+  public ModuleDecoder decoder(ModuleFiles module) {
+    checkOpen();
+    ModuleFile debugFile = module.debugFile();
+    String key =
+        module.file().version()
+            + "\n"
+            + (debugFile == null ? module.refusals() : debugFile.version());
+    ModuleDecoder known = modules.getIfPresent(key);
+    if (known != null && !known.isStale()) {
+      return known;
+    }
+    if (known != null) {
+      modules.asMap().remove(key, known);
+    }
+    ModuleDecoder made = new ModuleDecoder(this, module);
+    known = modules.asMap().putIfAbsent(key, made);
+    return known != null ? known : made;
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the symbolizer is closed");
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    modules.invalidateAll();
+    backends.close();
+  }
+}

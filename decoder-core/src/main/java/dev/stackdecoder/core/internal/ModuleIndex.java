@@ -1,0 +1,207 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.index.Index;
+import dev.stackdecoder.core.internal.index.IndexBuild;
+import dev.stackdecoder.core.internal.index.IndexCache;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.spi.Companions;
+import dev.stackdecoder.spi.FileReference;
+import dev.stackdecoder.spi.Image;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a module its index at the least cost. A cached one is used if there is one. Otherwise a few
+ * addresses in a large module get a partial index, which reads only the units that hold them. A
+ * large batch, or a module that is asked for again and again, gets the whole index.
+ */
+final class ModuleIndex {
+  /** Below this size of file, a whole index costs little more than a partial one. */
+  private static final long SMALL_MODULE = 2 << 20;
+
+  private static final int LARGE_BATCH = 500;
+  private static final int PARTIAL_BUILDS = 2;
+
+  private final Engine engine;
+  private final ModuleFiles module;
+  private final @Nullable ModuleFile debugInfo;
+  private volatile @Nullable Loaded loaded;
+  private volatile @Nullable UnreadableFileException failure;
+  private int partialBuilds;
+
+  /** An index, and the sorted offsets that it can answer if it is partial. */
+  static final class Loaded {
+    final Index index;
+    final long @Nullable [] covered;
+    final FrameNames names;
+    final List<String> warnings;
+    final boolean lacksFiles;
+    final boolean debugInfoLost;
+    final @Nullable Path file;
+
+    private Loaded(Engine engine, Index index, long @Nullable [] covered, Outcome outcome) {
+      this.index = index;
+      this.covered = covered;
+      this.names = new FrameNames(index, engine.names, engine.settings().demangle());
+      this.warnings = outcome.warnings();
+      this.lacksFiles = outcome.lacksFiles();
+      this.debugInfoLost = outcome.debugInfoLost();
+      this.file = outcome.file();
+    }
+
+    boolean covers(long offset) {
+      return covered == null || Arrays.binarySearch(covered, offset) >= 0;
+    }
+  }
+
+  private record Outcome(
+      List<String> warnings, boolean lacksFiles, boolean debugInfoLost, @Nullable Path file) {}
+
+  ModuleIndex(Engine engine, ModuleFiles module) {
+    this.engine = engine;
+    this.module = module;
+    this.debugInfo = engine.settings().lines() ? module.debugInfoFile() : null;
+  }
+
+  @Nullable Loaded current() {
+    return loaded;
+  }
+
+  boolean failed() {
+    return failure != null;
+  }
+
+  Loaded covering(long offset) {
+    Loaded current = loaded;
+    return current != null && current.covers(offset) ? current : load(new long[] {offset});
+  }
+
+  /** An index that answers these offsets, or all if null. */
+  synchronized Loaded load(long @Nullable [] offsets) {
+    Loaded current = loaded;
+    if (current != null && coversAll(current, offsets)) {
+      return current;
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      current = cachedOrBuilt(current, offsets);
+      loaded = current;
+      return current;
+    } catch (UnreadableFileException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  private static boolean coversAll(Loaded current, long @Nullable [] offsets) {
+    if (current.covered == null || offsets == null) {
+      return current.covered == null;
+    }
+    for (long offset : offsets) {
+      if (!current.covers(offset)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Loaded cachedOrBuilt(@Nullable Loaded current, long @Nullable [] offsets) {
+    StringBuilder key = new StringBuilder(debugInfo == null ? "symbols" : "lines");
+    for (ModuleFile file : module.files()) {
+      key.append('\n').append(file.fingerprint());
+    }
+    IndexCache.Entry entry = engine.indexCache.entry(key.toString());
+    Index cached = entry.load();
+    engine.meters().indexCache(cached != null);
+    if (cached != null) {
+      return new Loaded(engine, cached, null, new Outcome(List.of(), false, false, entry.path()));
+    }
+    boolean partial =
+        offsets != null
+            && offsets.length < LARGE_BATCH
+            && debugInfo != null
+            && debugInfo.bytes().size() >= SMALL_MODULE
+            && partialBuilds++ < PARTIAL_BUILDS
+            && entry.countPartialBuild() <= PARTIAL_BUILDS;
+    return build(entry, partial && offsets != null ? union(current, offsets) : null);
+  }
+
+  private static long[] union(@Nullable Loaded current, long[] offsets) {
+    long[] before = current == null || current.covered == null ? new long[0] : current.covered;
+    long[] all = Arrays.copyOf(before, before.length + offsets.length);
+    System.arraycopy(offsets, 0, all, before.length, offsets.length);
+    Arrays.sort(all);
+    return all;
+  }
+
+  private Loaded build(IndexCache.Entry entry, long @Nullable [] wanted) {
+    long start = System.nanoTime();
+    List<Image> images = new ArrayList<>();
+    for (ModuleFile file : module.files()) {
+      images.add(file.image());
+    }
+    Finder finder = new Finder();
+    IndexBuild build = new IndexBuild(images, debugInfo == null ? null : debugInfo.image(), wanted);
+    ByteBuffer bytes = build.run(finder, finder, entry.key());
+    for (ModuleFile file : finder.used) {
+      file.checkUnchanged();
+    }
+    List<String> warnings = new ArrayList<>(build.damage());
+    if (!finder.missing.isEmpty()) {
+      int more = finder.missing.size() - 1;
+      warnings.add(
+          module.file()
+              + ": part of its debug information is in "
+              + Collections.min(finder.missing)
+              + (more > 0 ? " and " + more + " more files" : "")
+              + ", missing or from another build; add the folder with --symbols");
+    }
+    // What is incomplete stays out of the cache, or it would hide the files that complete it.
+    Index stored = wanted == null && warnings.isEmpty() ? entry.store(bytes) : null;
+    engine.meters().indexBuilt(wanted == null ? "whole" : "partial", System.nanoTime() - start);
+    if (wanted == null) {
+      finder.used.forEach(ModuleFile::release);
+    }
+    Outcome outcome =
+        new Outcome(
+            List.copyOf(warnings),
+            !finder.missing.isEmpty(),
+            build.debugInfoLost(),
+            stored == null ? null : entry.path());
+    return new Loaded(engine, stored != null ? stored : new Index(bytes), wanted, outcome);
+  }
+
+  /** What a build asks of the engine. */
+  private final class Finder implements Companions, IndexBuild.Listener {
+    final List<String> missing = Collections.synchronizedList(new ArrayList<>());
+    final List<ModuleFile> used = Collections.synchronizedList(new ArrayList<>(module.files()));
+
+    @Override
+    public @Nullable Image find(FileReference reference, Predicate<Image> test) {
+      ModuleFile found = engine.search(module.files(), reference, test).run();
+      if (found == null) {
+        missing.add(
+            reference.paths().isEmpty()
+                ? String.valueOf(reference.identity())
+                : FrameText.printable(reference.paths().get(0)));
+        return null;
+      }
+      used.add(found);
+      return found.image();
+    }
+
+    @Override
+    public void progress(long done, long total) {
+      engine.progress().update(module.file().name(), done, total);
+    }
+  }
+}

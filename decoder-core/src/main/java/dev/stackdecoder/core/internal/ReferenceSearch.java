@@ -1,0 +1,151 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.spi.FileReference;
+import dev.stackdecoder.spi.Image;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One search for the file that a module refers to: at the paths that it names, then by those names
+ * in the symbol paths, then by identity there under any name.
+ */
+final class ReferenceSearch {
+  private static final Path SYSTEM_DEBUG_FOLDER = Path.of("/usr/lib/debug");
+
+  private final Backends backends;
+  private final Catalog catalog;
+  private final List<ModuleFile> referrers;
+  private final FileReference reference;
+  private final Predicate<Image> test;
+  private final Set<Path> tried = new HashSet<>();
+
+  /** Files that stand where the wanted one should, and why each is not it. */
+  final List<String> refusals = new ArrayList<>();
+
+  ReferenceSearch(
+      Backends backends,
+      Catalog catalog,
+      List<ModuleFile> referrers,
+      FileReference reference,
+      Predicate<Image> test) {
+    this.backends = backends;
+    this.catalog = catalog;
+    this.referrers = referrers;
+    this.reference = reference;
+    this.test = test;
+  }
+
+  @Nullable ModuleFile run() {
+    Set<String> names = new LinkedHashSet<>();
+    for (ModuleFile referrer : referrers) {
+      for (String pattern : reference.paths()) {
+        String path = pattern.replace("{}", referrer.name());
+        names.add(FrameText.fileName(path));
+        ModuleFile found = path.isEmpty() ? null : first(places(referrer.path(), path), true);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    for (String name : names) {
+      ModuleFile found = first(catalog.named(name), true);
+      if (found != null) {
+        return found;
+      }
+    }
+    boolean recognisable = reference.identity() != null || reference.crc().isPresent();
+    return recognisable ? first(catalog.identified(reference.identity()), false) : null;
+  }
+
+  private List<Path> places(Path referrer, String path) {
+    Set<Path> folders = new LinkedHashSet<>();
+    folders.add(referrer.toAbsolutePath().getParent());
+    try {
+      folders.add(referrer.toRealPath().getParent());
+    } catch (IOException e) {
+      // It exists only in memory, so it has no other folder.
+    }
+    List<Path> debugFolders = new ArrayList<>(catalog.roots());
+    debugFolders.add(SYSTEM_DEBUG_FOLDER);
+    for (Path folder : folders.toArray(new Path[0])) {
+      for (Path debugFolder : debugFolders) {
+        folders.add(debugFolder);
+        folders.add(debugFolder.resolve(folder.getRoot().relativize(folder)));
+      }
+    }
+    List<Path> places = new ArrayList<>();
+    // A path that starts with two slashes would make Windows connect to the host that it names.
+    boolean remote = path.replace('\\', '/').startsWith("//");
+    for (String form :
+        remote ? List.of(FrameText.fileName(path)) : List.of(path, FrameText.fileName(path))) {
+      for (Path folder : folders) {
+        try {
+          places.add(folder.resolve(form));
+        } catch (InvalidPathException e) {
+          // It is a path of another operating system, and its file name is tried next.
+        }
+      }
+    }
+    return places;
+  }
+
+  private @Nullable ModuleFile first(List<Path> paths, boolean expectedThere) {
+    for (Path path : paths) {
+      if (!tried.add(path.toAbsolutePath()) || !Files.exists(path)) {
+        continue;
+      }
+      try {
+        ModuleFile found = check(path, expectedThere);
+        if (found != null) {
+          return found;
+        }
+      } catch (UnreadableFileException e) {
+        if (expectedThere) {
+          refusals.add(String.valueOf(e.getMessage()));
+        }
+      }
+    }
+    return null;
+  }
+
+  private @Nullable ModuleFile check(Path path, boolean expectedThere) {
+    String refusal = null;
+    for (ModuleFile file : backends.open(path)) {
+      Identity wanted = reference.identity();
+      Identity actual = file.image().identity();
+      if (wanted != null
+          && (actual != null || reference.crc().isEmpty())
+          && !wanted.equals(actual)) {
+        refusal =
+            "it has "
+                + (actual == null ? "no identity" : actual)
+                + ", and "
+                + wanted
+                + " is wanted";
+      } else if (test.test(file.image())) {
+        if ((wanted != null && actual != null)
+            || reference.crc().isEmpty()
+            || reference.crc().getAsInt() == file.crc()) {
+          return file;
+        }
+        refusal = "its checksum is not the one that " + referrers.get(0).name() + " records";
+      }
+    }
+    if (refusal != null && expectedThere) {
+      refusals.add(path + ": belongs to another build and was not used: " + refusal);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,139 @@
+package dev.stackdecoder.core.internal.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@link IndexWriter} wrote, from a mapped file or from the heap. Thread-safe. */
+public final class Index {
+  private final ByteBuffer bytes;
+  private final int[] parts = new int[Part.COUNT];
+  private final int functionCount;
+  private final int blockCount;
+
+  /** Filled as needed; a race only decodes a path twice. */
+  private final @Nullable String[] files;
+
+  /** One name of a function in a symbol table. */
+  public record Symbol(String name, String source) {}
+
+  private static final class Part {
+    static final int KEY = 0;
+    static final int NAME_ENDS = 1;
+    static final int FILE_ENDS = 3;
+    static final int FUNCTION_STARTS = 5;
+    static final int FUNCTIONS = 6;
+    static final int SYMBOLS = 7;
+    static final int BLOCK_STARTS = 8;
+    static final int BLOCK_OFFSETS = 9;
+    static final int BLOCKS = 10;
+    static final int SCOPES = 11;
+    static final int COUNT = 12;
+  }
+
+  /** Takes bytes that were just written, or that are {@linkplain #isIntact intact}. */
+  public Index(ByteBuffer content) {
+    bytes = content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+    int position = IndexWriter.HEADER_SIZE;
+    for (int part = 0; part < Part.COUNT; part++) {
+      parts[part] = position + 4;
+      position += 4 + bytes.getInt(position);
+    }
+    functionCount = size(Part.FUNCTION_STARTS) / 8;
+    blockCount = size(Part.BLOCK_STARTS) / 8;
+    files = new String[size(Part.FILE_ENDS) / 4];
+  }
+
+  static boolean isIntact(ByteBuffer content) {
+    ByteBuffer header = content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
+    return header.limit() >= IndexWriter.HEADER_SIZE + 4 * Part.COUNT
+        && header.getInt(0) == IndexWriter.MAGIC
+        && header.getInt(4) == IndexWriter.VERSION
+        && header.getInt(8) == IndexWriter.checksum(content);
+  }
+
+  String key() {
+    return text(parts[Part.KEY], size(Part.KEY));
+  }
+
+  /** The word for where names of debug information came from. */
+  public String debugSource() {
+    return string(Part.NAME_ENDS, bytes.getInt(IndexWriter.CHECKED_FROM));
+  }
+
+  /** The text of a {@link Name}. */
+  public String name(int name) {
+    return string(Part.NAME_ENDS, Name.string(name));
+  }
+
+  public @Nullable String file(int number) {
+    String path = files[number];
+    if (path == null && number != 0) {
+      path = string(Part.FILE_ENDS, number);
+      files[number] = path;
+    }
+    return path;
+  }
+
+  /** The aliases that {@link Hit#symbols} stands for, the preferred one first. */
+  public List<Symbol> symbols(int list) {
+    VarReader reader = new VarReader(bytes, parts[Part.SYMBOLS] + list);
+    List<Symbol> aliases = new ArrayList<>();
+    for (int left = reader.nextInt(); left > 0; left--) {
+      aliases.add(
+          new Symbol(
+              string(Part.NAME_ENDS, reader.nextInt()), string(Part.NAME_ENDS, reader.nextInt())));
+    }
+    return aliases;
+  }
+
+  /** What is known of an offset. */
+  public Hit find(long offset) {
+    Hit hit = new Hit(bytes, parts[Part.SCOPES]);
+    int function = floor(parts[Part.FUNCTION_STARTS], functionCount, offset);
+    int record = parts[Part.FUNCTIONS] + function * IndexWriter.FUNCTION_SIZE;
+    if (function >= 0 && offset < bytes.getLong(record)) {
+      hit.inFunction(
+          bytes.getLong(record + 8), bytes.getLong(record + 16), bytes.getInt(record + 24));
+    }
+    int block = floor(parts[Part.BLOCK_STARTS], blockCount, offset);
+    if (block >= 0) {
+      int position = parts[Part.BLOCKS] + bytes.getInt(parts[Part.BLOCK_OFFSETS] + 4 * block);
+      hit.scanBlock(position, bytes.getLong(parts[Part.BLOCK_STARTS] + 8 * block), offset);
+    }
+    return hit;
+  }
+
+  private int floor(int table, int count, long offset) {
+    int low = 0;
+    int high = count;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (bytes.getLong(table + 8 * middle) <= offset) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low - 1;
+  }
+
+  private int size(int part) {
+    return bytes.getInt(parts[part] - 4);
+  }
+
+  private String string(int ends, int number) {
+    int start = bytes.getInt(parts[ends] + 4 * (number - 1));
+    return text(parts[ends + 1] + start, bytes.getInt(parts[ends] + 4 * number) - start);
+  }
+
+  private String text(int position, int length) {
+    byte[] text = new byte[length];
+    bytes.get(position, text);
+    return new String(text, UTF_8);
+  }
+}

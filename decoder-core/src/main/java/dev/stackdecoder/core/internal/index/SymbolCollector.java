@@ -1,0 +1,194 @@
+package dev.stackdecoder.core.internal.index;
+
+import dev.stackdecoder.internal.IntList;
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.Order;
+import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.SymbolSink;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Turns symbols and unwind ranges into disjoint functions. A name never reaches past what is known
+ * to be its function, so an address after a small export stays unnamed.
+ */
+final class SymbolCollector implements SymbolSink {
+  private final List<Symbol> symbols = new ArrayList<>();
+  private final LongList boundStarts = new LongList();
+  private final LongList boundEnds = new LongList();
+  private long base;
+
+  private record Symbol(
+      String name, long start, long end, boolean sized, Binding binding, String source) {}
+
+  /**
+   * Global before local; then {@code malloc} before {@code __libc_malloc}; then any fixed order.
+   */
+  private static final class Preference implements Comparator<Symbol> {
+    @Override
+    public int compare(Symbol a, Symbol b) {
+      int order = Boolean.compare(b.sized(), a.sized());
+      order =
+          order != 0
+              ? order
+              : Boolean.compare(a.binding() == Binding.LOCAL, b.binding() == Binding.LOCAL);
+      order = order != 0 ? order : Integer.compare(underscores(a.name()), underscores(b.name()));
+      order = order != 0 ? order : a.binding().compareTo(b.binding());
+      return order != 0 ? order : a.name().compareTo(b.name());
+    }
+
+    private static int underscores(String name) {
+      return name.startsWith("__") ? 2 : name.startsWith("_") ? 1 : 0;
+    }
+  }
+
+  void collect(Image image) {
+    base = image.loadBase();
+    image.symbols(this);
+  }
+
+  @Override
+  public void symbol(String name, long start, long end, Binding binding, String source) {
+    if (start - base < end - base) {
+      symbols.add(new Symbol(name, start - base, end - base, true, binding, source));
+    }
+  }
+
+  @Override
+  public void label(String name, long start, long limit, Binding binding, String source) {
+    symbols.add(new Symbol(name, start - base, limit - base, false, binding, source));
+  }
+
+  @Override
+  public void bounds(long start, long end) {
+    if (start - base < end - base) {
+      boundStarts.add(start - base);
+      boundEnds.add(end - base);
+    }
+  }
+
+  void writeTo(IndexWriter writer) {
+    long[] keys = new long[symbols.size()];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = symbols.get(i).start();
+    }
+    int[] order = Order.of(keys);
+    Functions functions = new Functions(writer);
+    List<Symbol> aliases = new ArrayList<>();
+    for (int i = 0; i < order.length; i++) {
+      aliases.add(symbols.get(order[i]));
+      long next = i + 1 < order.length ? keys[order[i + 1]] : Long.MAX_VALUE;
+      if (i + 1 == order.length || next != keys[order[i]]) {
+        functions.addNamed(aliases, next);
+        aliases.clear();
+      }
+    }
+    functions.write();
+  }
+
+  /** Functions in order of their starts. One may lie inside another, and then wins there. */
+  private final class Functions {
+    private final IndexWriter writer;
+    private final long[] unwindStarts = new long[boundStarts.size()];
+    private final long[] unwindEnds = new long[boundStarts.size()];
+    private final LongList starts = new LongList();
+    private final LongList ends = new LongList();
+    private final IntList symbolLists = new IntList();
+    private final Preference preference = new Preference();
+    private long namedUpTo = Long.MIN_VALUE;
+    private int nextUnwind;
+
+    Functions(IndexWriter writer) {
+      this.writer = writer;
+      int[] order = Order.of(boundStarts.toArray());
+      for (int i = 0; i < order.length; i++) {
+        unwindStarts[i] = boundStarts.get(order[i]);
+        unwindEnds[i] = boundEnds.get(order[i]);
+      }
+    }
+
+    void addNamed(List<Symbol> aliases, long nextSymbol) {
+      long start = aliases.get(0).start();
+      addUnnamedBefore(start);
+      aliases.sort(preference);
+      long end = start;
+      for (Symbol alias : aliases) {
+        end = alias.sized() == aliases.get(0).sized() ? Math.max(end, alias.end()) : end;
+      }
+      if (!aliases.get(0).sized()) {
+        // Inside a known function, a name without a size is a mere label.
+        end = start < namedUpTo ? start : endOfLabel(start, end, nextSymbol);
+      }
+      if (start < end) {
+        add(start, end, write(aliases));
+        namedUpTo = Math.max(namedUpTo, end);
+      }
+    }
+
+    private long endOfLabel(long start, long limit, long nextSymbol) {
+      int around = Order.floor(unwindStarts, start);
+      if (around >= 0 && unwindStarts[around] == start) {
+        return Math.min(unwindEnds[around], nextSymbol);
+      }
+      long end = Math.min(limit, nextSymbol);
+      end = around >= 0 && start < unwindEnds[around] ? Math.min(end, unwindEnds[around]) : end;
+      return around + 1 < unwindStarts.length ? Math.min(end, unwindStarts[around + 1]) : end;
+    }
+
+    private int write(List<Symbol> aliases) {
+      List<Symbol> distinct = aliases;
+      if (aliases.size() > 1) {
+        Set<String> seen = new HashSet<>();
+        distinct = new ArrayList<>();
+        for (Symbol alias : aliases) {
+          if (seen.add(alias.name())) {
+            distinct.add(alias);
+          }
+        }
+      }
+      int list = writer.symbols(distinct.size());
+      for (Symbol alias : distinct) {
+        writer.alias(alias.name(), alias.source());
+      }
+      return list;
+    }
+
+    private void addUnnamedBefore(long address) {
+      for (; nextUnwind < unwindStarts.length && unwindStarts[nextUnwind] < address; nextUnwind++) {
+        if (unwindStarts[nextUnwind] >= namedUpTo) {
+          add(unwindStarts[nextUnwind], unwindEnds[nextUnwind], 0);
+        }
+      }
+    }
+
+    private void add(long start, long end, int symbolList) {
+      starts.add(start);
+      ends.add(end);
+      symbolLists.add(symbolList);
+    }
+
+    void write() {
+      addUnnamedBefore(Long.MAX_VALUE);
+      IntList open = new IntList();
+      long position = Long.MIN_VALUE;
+      for (int next = 0; next <= starts.size(); next++) {
+        long limit = next < starts.size() ? starts.get(next) : Long.MAX_VALUE;
+        while (open.size() > 0 && position < limit) {
+          int top = open.get(open.size() - 1);
+          long to = Math.min(limit, ends.get(top));
+          if (position < to) {
+            writer.function(position, to, starts.get(top), ends.get(top), symbolLists.get(top));
+            position = to;
+          } else {
+            open.truncate(open.size() - 1);
+          }
+        }
+        position = limit;
+        open.add(next);
+      }
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.stackdecoder.core.internal.index;
+
+import dev.stackdecoder.internal.AddressRanges;
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.Order;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes units into the index, in their order. The first function at an address keeps it: C++ units
+ * describe their shared inline functions over and over. Lines outside every function, which is all
+ * that assemblers write, fill what is left at the end.
+ */
+final class UnitMerger {
+  private final IndexWriter writer;
+  private final long @Nullable [] wanted;
+  private final Coverage coverage = new Coverage();
+  private final List<LooseLine> looseLines = new ArrayList<>();
+  private final Map<Call, Integer> calls = new HashMap<>();
+  private final LongList free = new LongList();
+
+  private record LooseLine(long start, long end, int file, int line) {}
+
+  /** Methods are written out because a record's own are slow until they are compiled. */
+  private record Call(int caller, int name, int file, int line) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Call that
+          && caller == that.caller
+          && name == that.name
+          && file == that.file
+          && line == that.line;
+    }
+
+    @Override
+    public int hashCode() {
+      return (caller * 0x01000193 + name) * 0x01000193 + line;
+    }
+  }
+
+  /** With {@code wanted}, only the functions that hold those sorted offsets are written. */
+  UnitMerger(IndexWriter writer, long @Nullable [] wanted) {
+    this.writer = writer;
+    this.wanted = wanted;
+  }
+
+  /** Whether a later unit can no longer change the answer for an offset. */
+  boolean isSettled(long offset) {
+    return coverage.firstFree(offset) != offset;
+  }
+
+  void merge(UnitTable unit, AddressRanges claimed) {
+    for (UnitTable.Function function : unit.functions) {
+      mergeFunction(unit, function, claimed);
+    }
+    for (int run = 0; run < unit.lines.runCount(); run++) {
+      keepLooseLines(unit.lines, run, claimed);
+    }
+  }
+
+  private void mergeFunction(UnitTable unit, UnitTable.Function function, AddressRanges claimed) {
+    CallMap map = null;
+    for (int piece = 0; piece < function.pieces.size(); piece += 2) {
+      long pieceStart = function.pieces.get(piece);
+      long pieceEnd = function.pieces.get(piece + 1);
+      free.truncate(0);
+      for (int claim = claimed.firstEndingAfter(pieceStart);
+          claim < claimed.count() && claimed.start(claim) < pieceEnd;
+          claim++) {
+        if (isWanted(pieceStart, pieceEnd)) {
+          coverage.take(
+              Math.max(pieceStart, claimed.start(claim)),
+              Math.min(pieceEnd, claimed.end(claim)),
+              free);
+        }
+      }
+      for (int i = 0; i < free.size(); i += 2) {
+        map = map != null ? map : new CallMap(function);
+        writer.startRows(free.get(i), pieceStart);
+        writeRows(unit, map, free.get(i), free.get(i + 1));
+      }
+    }
+    if (!calls.isEmpty()) {
+      calls.clear();
+    }
+  }
+
+  private boolean isWanted(long start, long end) {
+    if (wanted == null) {
+      return true;
+    }
+    int last = Order.floor(wanted, end - 1);
+    return last >= 0 && wanted[last] >= start;
+  }
+
+  private void writeRows(UnitTable unit, CallMap map, long start, long end) {
+    UnitLines.Reader lines = unit.lines.new Reader();
+    int stretch = Order.floor(map.ends, start) + 1;
+    for (long position = start; position < end; ) {
+      lines.moveTo(position);
+      position = Math.min(end, Math.min(lines.end, map.ends[stretch]));
+      writer.row(
+          position,
+          write(unit.scopes.get(map.scopes[stretch])),
+          writer.files.number(lines.file),
+          lines.line);
+      stretch += position == map.ends[stretch] ? 1 : 0;
+    }
+  }
+
+  private int write(UnitTable.Scope scope) {
+    if (scope.written == 0) {
+      int caller = scope.caller == null ? 0 : write(scope.caller);
+      Call call =
+          new Call(
+              caller,
+              Name.of(writer.names.number(scope.name), scope.kind),
+              writer.files.number(scope.callFile),
+              scope.callLine);
+      Integer known = calls.get(call);
+      scope.written =
+          known != null ? known : writer.scope(caller, call.name(), call.file(), call.line());
+      calls.put(call, scope.written);
+    }
+    return scope.written;
+  }
+
+  private void keepLooseLines(UnitLines lines, int run, AddressRanges claimed) {
+    long end = lines.runEnd(run);
+    if (!isWanted(lines.runStart(run), end)) {
+      return;
+    }
+    UnitLines.Reader reader = lines.new Reader();
+    for (long position = coverage.firstFree(lines.runStart(run));
+        position < end;
+        position = coverage.firstFree(reader.end)) {
+      reader.moveTo(position);
+      for (int claim = claimed.firstEndingAfter(position);
+          claim < claimed.count() && claimed.start(claim) < reader.end;
+          claim++) {
+        looseLines.add(
+            new LooseLine(
+                Math.max(position, claimed.start(claim)),
+                Math.min(reader.end, claimed.end(claim)),
+                writer.files.number(reader.file),
+                reader.line));
+      }
+    }
+  }
+
+  void finish() {
+    long position = Long.MIN_VALUE;
+    for (LooseLine line : looseLines) {
+      free.truncate(0);
+      coverage.take(line.start(), line.end(), free);
+      for (int i = 0; i < free.size(); i += 2) {
+        if (free.get(i) != position) {
+          writer.startRows(free.get(i), free.get(i));
+        }
+        position = free.get(i + 1);
+        writer.row(position, 0, line.file(), line.line());
+      }
+    }
+  }
+}

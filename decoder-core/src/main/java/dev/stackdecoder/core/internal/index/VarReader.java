@@ -1,0 +1,38 @@
+package dev.stackdecoder.core.internal.index;
+
+import java.nio.ByteBuffer;
+
+/** Reads what {@link ByteWriter} wrote. The checksum has vouched for it, so nothing is checked. */
+final class VarReader {
+  private final ByteBuffer bytes;
+  int position;
+
+  VarReader(ByteBuffer bytes, int position) {
+    this.bytes = bytes;
+    this.position = position;
+  }
+
+  int nextByte() {
+    return bytes.get(position++) & 0xff;
+  }
+
+  long next() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      int next = bytes.get(position++);
+      value |= (long) (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  int nextInt() {
+    return (int) next();
+  }
+
+  int nextSigned() {
+    int coded = nextInt();
+    return coded >>> 1 ^ -(coded & 1);
+  }
+}

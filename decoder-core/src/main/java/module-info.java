@@ -1,0 +1,18 @@
+/** Finds and checks symbols, and indexes, caches and decodes them. */
+@SuppressWarnings("requires-transitive-automatic")
+module dev.stackdecoder.core {
+  requires transitive dev.stackdecoder.api;
+  requires transitive micrometer.core;
+  requires com.github.benmanes.caffeine;
+  requires dev.stackdecoder.demangle;
+
+  uses dev.stackdecoder.spi.Backend;
+
+  exports dev.stackdecoder.core;
+  exports dev.stackdecoder.core.internal to
+      dev.stackdecoder.process,
+      dev.stackdecoder.report,
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
+}

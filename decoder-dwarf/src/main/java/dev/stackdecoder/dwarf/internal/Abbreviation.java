@@ -1,0 +1,96 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.LongList;
+
+/**
+ * The layout that entries with one abbreviation code share, compiled into steps. A run of
+ * attributes that are never read and have fixed sizes becomes one skip.
+ */
+final class Abbreviation {
+  /** In place of a slot: the value is not kept. */
+  static final int UNUSED = -1;
+
+  /** In place of a form: skip as many bytes as the step's constant says. */
+  static final int SKIP = 0;
+
+  private static final int MAX_ATTRIBUTES = 1024;
+
+  final int tag;
+  final boolean hasChildren;
+
+  /** A bit for each {@link Attribute#slot} that its entries have. */
+  final int attributes;
+
+  /** The size of an entry after its code, or {@link Form#VARIABLE}. */
+  final int size;
+
+  /** Pairs: form and slot in one number, then a constant. */
+  private final long[] steps;
+
+  /** Reads a declaration after its code. {@code scratch} saves an allocation for each. */
+  Abbreviation(Cursor cursor, Encoding encoding, LongList scratch) {
+    tag = (int) cursor.uleb();
+    hasChildren = cursor.u8() != 0;
+    scratch.truncate(0);
+    int present = 0;
+    int total = 0;
+    for (int count = 0; ; count++) {
+      int name = (int) cursor.uleb();
+      int form = (int) cursor.uleb();
+      if (name == 0 && form == 0) {
+        break;
+      }
+      if (count == MAX_ATTRIBUTES || form == SKIP) {
+        throw cursor.damaged("not an abbreviation");
+      }
+      long constant = form == Form.IMPLICIT_CONST ? cursor.sleb() : 0;
+      int formSize = Form.size(form, encoding);
+      total =
+          total == Form.VARIABLE || formSize == Form.VARIABLE ? Form.VARIABLE : total + formSize;
+      Attribute attribute = Attribute.of(name);
+      if (attribute != null) {
+        present |= 1 << attribute.slot;
+        add(scratch, form, attribute.slot, constant);
+      } else if (formSize == Form.VARIABLE) {
+        add(scratch, form, UNUSED, 0);
+      } else {
+        add(scratch, SKIP, UNUSED, formSize);
+      }
+    }
+    attributes = present;
+    size = total;
+    steps = scratch.toArray();
+  }
+
+  private static void add(LongList steps, int form, int slot, long constant) {
+    long step = (long) form << 32 | (slot & 0xffffffffL);
+    int last = steps.size() - 2;
+    if (form == SKIP && last >= 0 && steps.get(last) == step) {
+      steps.set(last + 1, steps.get(last + 1) + constant);
+    } else {
+      steps.add(step);
+      steps.add(constant);
+    }
+  }
+
+  boolean has(Attribute attribute) {
+    return (attributes & 1 << attribute.slot) != 0;
+  }
+
+  int stepCount() {
+    return steps.length / 2;
+  }
+
+  int form(int step) {
+    return (int) (steps[2 * step] >> 32);
+  }
+
+  int slot(int step) {
+    return (int) steps[2 * step];
+  }
+
+  long constant(int step) {
+    return steps[2 * step + 1];
+  }
+}

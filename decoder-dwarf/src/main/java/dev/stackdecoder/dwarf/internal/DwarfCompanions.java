@@ -1,0 +1,24 @@
+package dev.stackdecoder.dwarf.internal;
+
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The other files that a container's DWARF may refer to. */
+public interface DwarfCompanions {
+  /** For containers whose toolchains keep all DWARF in one file. */
+  DwarfCompanions NONE = new DwarfCompanions() {};
+
+  /** The file that dwz moved shared entries and strings to. Asked for once at most. */
+  default @Nullable DwarfFile supplementary() {
+    return null;
+  }
+
+  /** A {@code .dwo} file of this name, or a package of them, that passes the test. */
+  default @Nullable DwarfFile split(
+      String name, @Nullable String compilationDirectory, Predicate<DwarfFile> test) {
+    return null;
+  }
+
+  /** Called when the pass is over. */
+  default void close() {}
+}

@@ -1,0 +1,94 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.Bytes;
+import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.spi.ByteSource;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The DWARF sections of one file. Each is brought into memory when first used, if it fits. */
+public final class DwarfFile {
+  static final String INFO = "debug_info";
+
+  /** Past this, {@code .debug_info} is streamed, so that reading can stop at the wanted unit. */
+  private static final long LARGEST_RESIDENT_INFO = 8 << 20;
+
+  private final String name;
+  private final ByteOrder order;
+  private final Map<String, Section> sections = new HashMap<>();
+
+  /** Takes sections by their names without a prefix: {@code debug_info}, {@code debug_line}. */
+  public DwarfFile(String name, ByteOrder order, Map<String, ByteSource> sections) {
+    this.name = name;
+    this.order = order;
+    for (Map.Entry<String, ByteSource> section : sections.entrySet()) {
+      ByteSource bytes = section.getValue();
+      boolean streamed = section.getKey().equals(INFO) && bytes.size() > LARGEST_RESIDENT_INFO;
+      this.sections.put(section.getKey(), new Section(bytes, streamed));
+    }
+  }
+
+  boolean has(String section) {
+    return sections.containsKey(section);
+  }
+
+  ByteOrder order() {
+    return order;
+  }
+
+  ByteSource section(String section) {
+    Section found = sections.get(section);
+    if (found == null) {
+      throw new UnreadableFileException(name, "damaged: section ." + section + " is missing");
+    }
+    return found.bytes();
+  }
+
+  Cursor cursor(String section, long offset) {
+    return new Cursor(section(section), order).seek(offset);
+  }
+
+  /** A view in which some sections are others, as a unit in a package sees its file. */
+  DwarfFile replacing(Map<String, ByteSource> parts) {
+    DwarfFile view = new DwarfFile(name, order, parts);
+    sections.forEach(view.sections::putIfAbsent);
+    return view;
+  }
+
+  private static final class Section {
+    private final ByteSource source;
+    private volatile @Nullable ByteSource loaded;
+    private @Nullable UnreadableFileException failure;
+
+    Section(ByteSource source, boolean streamed) {
+      this.source = source;
+      this.loaded = streamed ? source : null;
+    }
+
+    ByteSource bytes() {
+      ByteSource bytes = loaded;
+      return bytes != null ? bytes : load();
+    }
+
+    private synchronized ByteSource load() {
+      // Every unit asks again, and inflating a damaged section for each would take very long.
+      if (failure != null) {
+        throw failure;
+      }
+      try {
+        ByteSource bytes = loaded;
+        if (bytes == null) {
+          bytes = Bytes.resident(source);
+          loaded = bytes;
+        }
+        return bytes;
+      } catch (UnreadableFileException e) {
+        failure = e;
+        throw e;
+      }
+    }
+  }
+}

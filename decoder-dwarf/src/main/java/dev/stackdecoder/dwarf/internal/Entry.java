@@ -1,0 +1,118 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.internal.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** The attributes of one debugging information entry. A walk reuses one for all its entries. */
+final class Entry {
+  final InfoUnit unit;
+  private final int[] forms = new int[Attribute.COUNT];
+  private final long[] values = new long[Attribute.COUNT];
+  private int attributes;
+  private int tag;
+
+  Entry(InfoUnit unit) {
+    this.unit = unit;
+  }
+
+  /** Reads the attributes after an entry's code. */
+  void read(Abbreviation abbreviation, Cursor cursor) {
+    attributes = abbreviation.attributes;
+    tag = abbreviation.tag;
+    for (int step = 0, count = abbreviation.stepCount(); step < count; step++) {
+      int form = abbreviation.form(step);
+      if (form == Abbreviation.SKIP) {
+        cursor.skip(abbreviation.constant(step));
+        continue;
+      }
+      while (form == Form.INDIRECT) {
+        form = (int) cursor.uleb();
+      }
+      long value =
+          switch (form) {
+            case Form.REF4 -> cursor.u32();
+            case Form.IMPLICIT_CONST -> abbreviation.constant(step);
+            default -> Form.read(form, cursor, unit.encoding);
+          };
+      int slot = abbreviation.slot(step);
+      if (slot != Abbreviation.UNUSED) {
+        forms[slot] = form;
+        values[slot] = value;
+      }
+    }
+  }
+
+  /** Moves past the attributes after an entry's code. This entry's values become meaningless. */
+  void skip(Abbreviation abbreviation, Cursor cursor) {
+    if (abbreviation.size == Form.VARIABLE) {
+      read(abbreviation, cursor);
+    } else {
+      cursor.skip(abbreviation.size);
+    }
+  }
+
+  /** Moves the cursor past this entry's children if it says where they end. */
+  boolean skipToSibling(Cursor cursor) {
+    if (!has(Attribute.SIBLING) || !isLocalReference(Attribute.SIBLING)) {
+      return false;
+    }
+    long sibling = unit.offset + value(Attribute.SIBLING);
+    if (sibling < cursor.position() || sibling > unit.end) {
+      return false;
+    }
+    cursor.seek(sibling);
+    return true;
+  }
+
+  int tag() {
+    return tag;
+  }
+
+  boolean has(Attribute attribute) {
+    return (attributes & 1 << attribute.slot) != 0;
+  }
+
+  int form(Attribute attribute) {
+    return forms[attribute.slot];
+  }
+
+  long value(Attribute attribute) {
+    return valueOr(attribute, 0);
+  }
+
+  long valueOr(Attribute attribute, long absent) {
+    return has(attribute) ? values[attribute.slot] : absent;
+  }
+
+  boolean isLocalReference(Attribute attribute) {
+    return form(attribute) >= Form.REF1 && form(attribute) <= Form.REF_UDATA;
+  }
+
+  long address(Attribute attribute) {
+    return form(attribute) == Form.ADDR ? value(attribute) : unit.indexedAddress(value(attribute));
+  }
+
+  @Nullable String string(Attribute attribute) {
+    return has(attribute) ? unit.string(form(attribute), value(attribute)) : null;
+  }
+
+  /** The entry that an attribute refers to; null if it lies in a type unit or a missing file. */
+  @Nullable EntryPlace reference(Attribute attribute) {
+    long value = value(attribute);
+    if (isLocalReference(attribute)) {
+      return new EntryPlace(unit, unit.offset + value);
+    }
+    return switch (form(attribute)) {
+      case Form.REF_ADDR ->
+          new EntryPlace(unit.holds(value) ? unit : unit.section.unitHolding(value), value);
+      case Form.GNU_REF_ALT, Form.REF_SUP4, Form.REF_SUP8 -> {
+        InfoSection supplementary = unit.section.supplementary();
+        if (supplementary == null) {
+          yield null;
+        }
+        yield new EntryPlace(supplementary.unitHolding(value), value);
+      }
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,31 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.internal.Cursor;
+import org.jspecify.annotations.Nullable;
+
+/** Where an entry is: its unit, and its offset in that unit's section. */
+record EntryPlace(InfoUnit unit, long offset) {
+  Entry read() {
+    Cursor cursor = unit.cursor(offset);
+    Abbreviation abbreviation = unit.abbreviations.next(cursor);
+    if (abbreviation == null) {
+      throw cursor.damaged("a reference leads to no entry");
+    }
+    Entry entry = new Entry(unit);
+    entry.read(abbreviation, cursor);
+    return entry;
+  }
+
+  // Written out because a record's generated methods are slow until they are compiled.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof EntryPlace that
+        && unit.section == that.unit.section
+        && offset == that.offset;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(offset);
+  }
+}

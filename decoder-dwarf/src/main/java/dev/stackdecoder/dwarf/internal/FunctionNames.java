@@ -1,0 +1,117 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.spi.UnitSink.NameKind;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the functions of one unit. An entry with code seldom has a name: its abstract origin or
+ * that one's specification has, perhaps in another unit or file.
+ */
+final class FunctionNames {
+  /** Real chains have three or four links; a longer one is a cycle. */
+  private static final int MAX_LINKS = 16;
+
+  private static final int MAX_SCOPES = 64;
+  private static final int MAX_QUALIFIER = 4096;
+  private static final Name UNKNOWN = new Name(null, NameKind.QUALIFIED);
+
+  private final Map<EntryPlace, Name> origins = new HashMap<>();
+  private final Map<EntryPlace, String> qualifiers = new HashMap<>();
+  private final boolean hasScopes;
+
+  record Name(@Nullable String text, NameKind kind) {}
+
+  FunctionNames(InfoUnit unit) {
+    int language = (int) unit.root.value(Attribute.LANGUAGE);
+    boolean plainC =
+        language == 0x01
+            || language == 0x02
+            || language == 0x0c
+            || language == 0x1d
+            || language == 0x2c;
+    hasScopes = !plainC;
+  }
+
+  Name of(Entry entry, long offset) {
+    if (entry.has(Attribute.LINKAGE_NAME) || entry.has(Attribute.NAME)) {
+      return follow(entry, new EntryPlace(entry.unit, offset), true, 0);
+    }
+    EntryPlace origin = declaration(entry);
+    if (origin == null) {
+      return UNKNOWN;
+    }
+    Name name = origins.get(origin);
+    if (name == null) {
+      name = follow(origin.read(), origin, true, 0);
+      origins.put(origin, name);
+    }
+    return name;
+  }
+
+  /**
+   * The first linkage name along the chain; else the first name, in the scopes of the last entry.
+   */
+  private Name follow(Entry first, EntryPlace firstPlace, boolean takeLinkageName, int depth) {
+    Entry entry = first;
+    EntryPlace place = firstPlace;
+    String name = null;
+    for (int link = 0; link < MAX_LINKS; link++) {
+      String linkageName = takeLinkageName ? entry.string(Attribute.LINKAGE_NAME) : null;
+      if (linkageName != null && !linkageName.isEmpty()) {
+        return new Name(linkageName, NameKind.LINKAGE);
+      }
+      name = name != null ? name : entry.string(Attribute.NAME);
+      EntryPlace next = declaration(entry);
+      if (next == null) {
+        break;
+      }
+      place = next;
+      entry = next.read();
+    }
+    if (name == null || name.isEmpty()) {
+      return UNKNOWN;
+    }
+    return new Name(hasScopes ? qualifier(place, depth) + name : name, NameKind.QUALIFIED);
+  }
+
+  private static @Nullable EntryPlace declaration(Entry entry) {
+    if (entry.has(Attribute.ABSTRACT_ORIGIN)) {
+      return entry.reference(Attribute.ABSTRACT_ORIGIN);
+    }
+    return entry.has(Attribute.SPECIFICATION) ? entry.reference(Attribute.SPECIFICATION) : null;
+  }
+
+  /** What precedes the name of the entry at a place: empty, or ending in {@code ::}. */
+  private String qualifier(EntryPlace place, int depth) {
+    EntryPlace parent = depth < MAX_SCOPES ? place.unit().nesting().parentOf(place.offset()) : null;
+    if (parent == null) {
+      return "";
+    }
+    String qualifier = qualifiers.get(parent);
+    if (qualifier == null) {
+      qualifier = scopeName(parent, depth + 1);
+      qualifier = qualifier.length() > MAX_QUALIFIER ? "...::" : qualifier;
+      qualifiers.put(parent, qualifier);
+    }
+    return qualifier;
+  }
+
+  private String scopeName(EntryPlace place, int depth) {
+    Entry scope = place.read();
+    int tag = scope.tag();
+    if (tag != Tag.NAMESPACE
+        && tag != Tag.MODULE
+        && tag != Tag.SUBPROGRAM
+        && !Tag.isAggregate(tag)) {
+      return qualifier(place, depth);
+    }
+    String name = follow(scope, place, false, depth).text();
+    if (name != null) {
+      return name + "::";
+    }
+    return qualifier(place, depth)
+        + (tag == Tag.NAMESPACE ? "(anonymous namespace)::" : "{unnamed type}::");
+  }
+}

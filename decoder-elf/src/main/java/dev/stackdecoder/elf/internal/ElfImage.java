@@ -1,0 +1,208 @@
+package dev.stackdecoder.elf.internal;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.dwarf.internal.CallFrameSection;
+import dev.stackdecoder.dwarf.internal.Dwarf;
+import dev.stackdecoder.internal.AddressRanges;
+import dev.stackdecoder.internal.Bytes;
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.spi.ByteSource;
+import dev.stackdecoder.spi.Companions;
+import dev.stackdecoder.spi.DebugInfo;
+import dev.stackdecoder.spi.FileReference;
+import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Segment;
+import dev.stackdecoder.spi.SymbolSink;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An ELF binary or debug file. */
+final class ElfImage implements Image {
+  private static final long PAGE = 4096;
+  private static final long DT_TEXTREL = 22;
+  private static final long DT_FLAGS = 30;
+  private static final long DF_TEXTREL = 4;
+  private static final String MINI_DEBUG_INFO = ".gnu_debugdata";
+
+  private final ElfFile file;
+  private final @Nullable Identity identity;
+  private final Set<Content> contents = EnumSet.noneOf(Content.class);
+
+  ElfImage(ElfFile file) {
+    this.file = file;
+    Identity buildId = Links.buildId(file);
+    Section supplement = file.loads.isEmpty() ? file.section(".debug_sup") : null;
+    identity = supplement == null ? buildId : Links.debugSup(file, supplement).identity();
+    // Without segments it is an object, dwo or dwz file, whose addresses mean nothing.
+    if (!file.loads.isEmpty() && file.type != ElfFile.ET_CORE) {
+      for (Section section : file.sections) {
+        Content content = section.hasBytes() ? contentOf(section) : null;
+        if (content != null) {
+          contents.add(content);
+        }
+      }
+    }
+  }
+
+  private static @Nullable Content contentOf(Section section) {
+    if (section.isCode()) {
+      return Content.CODE;
+    } else if (section.type() == Section.DYNSYM) {
+      return Content.EXPORTS;
+    } else if (section.type() == Section.SYMTAB || section.name().equals(MINI_DEBUG_INFO)) {
+      return Content.SYMBOLS;
+    }
+    return section.name().equals(".debug_info") || section.name().equals(".zdebug_info")
+        ? Content.DEBUG_INFO
+        : null;
+  }
+
+  ElfFile file() {
+    return file;
+  }
+
+  @Override
+  public String format() {
+    return "elf";
+  }
+
+  @Override
+  public String architecture() {
+    return Machine.name(file.machine, file.wordSize == 8, file.order.equals(ByteOrder.BIG_ENDIAN));
+  }
+
+  @Override
+  public @Nullable Identity identity() {
+    return identity;
+  }
+
+  @Override
+  public long loadBase() {
+    return file.loads.isEmpty() ? 0 : file.loads.get(0).address() & -PAGE;
+  }
+
+  @Override
+  public List<Segment> segments() {
+    return Collections.unmodifiableList(file.loads);
+  }
+
+  @Override
+  public Set<Content> contents() {
+    return Collections.unmodifiableSet(contents);
+  }
+
+  @Override
+  public @Nullable FileReference debugFile() {
+    return Links.debugFile(file, identity);
+  }
+
+  @Override
+  public Map<String, String> details() {
+    Map<String, String> details = new LinkedHashMap<>();
+    details.put(
+        "type",
+        switch (file.type) {
+          case ElfFile.ET_REL -> "relocatable object";
+          case ElfFile.ET_EXEC -> "executable";
+          case ElfFile.ET_CORE -> "core dump";
+          default -> "shared object";
+        });
+    Section link = file.section(".gnu_debuglink");
+    if (link != null) {
+      details.put("debugLink", file.cursor(link).string());
+    }
+    FileReference supplementary = Links.supplementary(file);
+    if (supplementary != null) {
+      details.put("supplementaryFile", supplementary.paths().get(0));
+    }
+    if (file.section(MINI_DEBUG_INFO) != null) {
+      details.put("miniDebugInfo", MINI_DEBUG_INFO);
+    }
+    return details;
+  }
+
+  @Override
+  public int[] code(long address, int length) {
+    int[] values = new int[length];
+    Arrays.fill(values, -1);
+    if (!contents.contains(Content.CODE)) {
+      return values;
+    }
+    for (Segment load : file.loads) {
+      long start = Math.max(address, load.address());
+      long end = Math.min(address + length, load.address() + load.fileSize());
+      if (load.executable() && start < end) {
+        byte[] bytes =
+            Bytes.read(file.bytes, load.fileOffset() + start - load.address(), end - start);
+        for (int i = 0; i < bytes.length; i++) {
+          values[(int) (start - address) + i] = bytes[i] & 0xff;
+        }
+      }
+    }
+    Map<Long, Long> tags = LoadedSections.dynamicTags(file);
+    if (tags.containsKey(DT_TEXTREL) || (tags.getOrDefault(DT_FLAGS, 0L) & DF_TEXTREL) != 0) {
+      Relocations.forEach(file, (relocated, symbol) -> blank(values, relocated - address));
+    }
+    return values;
+  }
+
+  private void blank(int[] values, long first) {
+    if (first > -file.wordSize && first < values.length) {
+      Arrays.fill(
+          values,
+          (int) Math.max(0, first),
+          (int) Math.min(values.length, first + file.wordSize),
+          -1);
+    }
+  }
+
+  @Override
+  public void symbols(SymbolSink sink) {
+    AddressRanges code = codeRanges();
+    FunctionSymbols symbols = new FunctionSymbols(file, code, sink);
+    symbols.stream(Section.SYMTAB, "symtab");
+    symbols.stream(Section.DYNSYM, "dynsym");
+    Section mini = file.section(MINI_DEBUG_INFO);
+    if (mini != null) {
+      ByteSource inner = Compression.miniDebugInfo(file.content(mini));
+      if (!ElfFile.isElf(inner)) {
+        throw new UnreadableFileException(inner.name(), "damaged: it holds no ELF file");
+      }
+      new FunctionSymbols(new ElfFile(inner), code, sink).stream(Section.SYMTAB, "minidebuginfo");
+    }
+    PltStubs.stream(file, sink);
+    Section frames = file.section(".eh_frame");
+    if (frames != null) {
+      new CallFrameSection(file.content(frames), file.order, frames.address(), file.wordSize)
+          .bounds(sink);
+    }
+  }
+
+  @Override
+  public @Nullable DebugInfo debugInfo(Companions companions) {
+    if (!contents.contains(Content.DEBUG_INFO)) {
+      return null;
+    }
+    ElfDwarf dwarf = new ElfDwarf(file, companions);
+    return Dwarf.open(dwarf.sections(file), codeRanges(), dwarf);
+  }
+
+  private AddressRanges codeRanges() {
+    LongList pairs = new LongList();
+    for (Section section : file.sections) {
+      if (section.isCode()) {
+        pairs.add(section.address());
+        pairs.add(section.end());
+      }
+    }
+    return AddressRanges.of(pairs.toArray());
+  }
+}

@@ -1,0 +1,151 @@
+package dev.stackdecoder.elf.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.Bytes;
+import dev.stackdecoder.spi.ByteSource;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compressed section, inflated only as far as it is read.
+ *
+ * <p>While reads go forward, bytes go straight to the reader and nothing is kept. The first read
+ * that goes back starts over, and from then on what is inflated is also written to a temporary
+ * file.
+ */
+final class InflatedSection implements ByteSource {
+  private static final int CHUNK = 256 << 10;
+
+  private final String name;
+  private final long size;
+  private final Compression compression;
+  private final ByteSource compressed;
+  private @Nullable InputStream stream;
+  private long inflated;
+  private @Nullable RandomAccessFile kept;
+  private @Nullable Path undeleted;
+  private @Nullable UnreadableFileException failure;
+
+  InflatedSection(String name, long size, Compression compression, ByteSource compressed) {
+    this.name = name;
+    this.size = size;
+    this.compression = compression;
+    this.compressed = compressed;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public long size() {
+    return size;
+  }
+
+  @Override
+  public synchronized void read(long offset, byte[] into, int at, int length) {
+    Bytes.check(this, offset, length);
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      if (offset < inflated && kept == null) {
+        startKeeping();
+      }
+      RandomAccessFile file = kept;
+      if (file == null) {
+        inflateTo(offset, offset);
+        inflate(into, at, length);
+      } else {
+        if (offset + length > inflated) {
+          inflateTo(offset + length, size);
+        }
+        file.seek(offset);
+        file.readFully(into, at, length);
+      }
+    } catch (IOException e) {
+      failure =
+          new UnreadableFileException(
+              name,
+              "cannot be inflated near offset 0x"
+                  + Long.toHexString(inflated)
+                  + ": "
+                  + e.getMessage(),
+              e);
+      throw failure;
+    }
+  }
+
+  private void startKeeping() throws IOException {
+    closeStream();
+    inflated = 0;
+    Path path = Files.createTempFile("stackdecoder", ".section");
+    undeleted = path;
+    kept = new RandomAccessFile(path.toFile(), "rw");
+    // Where an open file can be deleted, a killed process leaves nothing behind.
+    undeleted = path.toFile().delete() ? null : path;
+  }
+
+  /** Inflates in chunks, at least up to {@code target} and at most up to {@code limit}. */
+  private void inflateTo(long target, long limit) throws IOException {
+    byte[] chunk = new byte[(int) Math.min(CHUNK, limit - inflated)];
+    while (inflated < target) {
+      long position = inflated;
+      int count = (int) Math.min(chunk.length, limit - position);
+      inflate(chunk, 0, count);
+      if (kept != null) {
+        kept.seek(position);
+        kept.write(chunk, 0, count);
+      }
+    }
+  }
+
+  private void inflate(byte[] into, int at, int length) throws IOException {
+    if (length == 0) {
+      return;
+    }
+    if (stream == null) {
+      stream = compression.open(compressed);
+    }
+    if (stream.readNBytes(into, at, length) < length) {
+      throw new EOFException("it ends too soon");
+    }
+    inflated += length;
+    if (inflated == size) {
+      // Reading to the very end has the checksum verified.
+      if (stream.read() >= 0) {
+        throw new IOException("it is longer than its header says");
+      }
+      closeStream();
+    }
+  }
+
+  private void closeStream() throws IOException {
+    InputStream open = stream;
+    stream = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  synchronized void close() {
+    try {
+      closeStream();
+      if (kept != null) {
+        kept.close();
+      }
+      if (undeleted != null) {
+        Files.deleteIfExists(undeleted);
+      }
+    } catch (IOException e) {
+      throw new UnreadableFileException(
+          name, "cannot remove its temporary file: " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.stackdecoder.elf.internal;
+
+import dev.stackdecoder.internal.Cursor;
+
+/** A cursor over the entries of {@code .symtab} or {@code .dynsym}. */
+final class SymbolTable {
+  private final ElfFile file;
+  private final Cursor entries;
+  private final Cursor strings;
+  private long nameOffset;
+  private int info;
+
+  long value;
+  long size;
+  int sectionIndex;
+
+  SymbolTable(ElfFile file, Section section) {
+    this.file = file;
+    this.entries = file.cursor(section);
+    this.strings = file.cursor(file.linked(section));
+  }
+
+  static int entrySize(ElfFile file) {
+    return file.wordSize == 8 ? 24 : 16;
+  }
+
+  long count() {
+    return entries.end() / entrySize(file);
+  }
+
+  void moveTo(long index) {
+    nameOffset = entries.seek(index * entrySize(file)).u32();
+    if (file.wordSize == 4) {
+      value = entries.u32();
+      size = entries.u32();
+    }
+    info = entries.u8();
+    sectionIndex = entries.skip(1).u16();
+    if (file.wordSize == 8) {
+      value = entries.u64();
+      size = entries.u64();
+    }
+  }
+
+  int type() {
+    return info & 0xf;
+  }
+
+  int binding() {
+    return info >> 4;
+  }
+
+  /** The name, without a version such as {@code @@GLIBC_2.14}. */
+  String name() {
+    String name = strings.seek(nameOffset).string();
+    int at = name.indexOf('@');
+    return at > 0 && !name.startsWith("@plt", at) ? name.substring(0, at) : name;
+  }
+}
