@@ -24,6 +24,7 @@
     <module>decoder-demangle</module>
     <module>decoder-core</module>
     <module>crash-report</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,110 @@
+package dev.stackdecoder.cli;
+
+import dev.stackdecoder.UnreadableFileException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Picks the command, and turns whatever stops it into one line and an exit status. */
+public final class Main
+    implements CommandLine.IExecutionExceptionHandler, CommandLine.IParameterExceptionHandler {
+  static final int FAILED = 1;
+
+  private static final int WRONG_USAGE = 2;
+  private static final List<String> COMMANDS = List.of("decode", "demangle", "index", "info");
+
+  private final Streams streams;
+
+  Main(Streams streams) {
+    this.streams = streams;
+  }
+
+  /** Runs a command and exits with its status. */
+  public static void main(String[] arguments) {
+    System.exit(new Main(Streams.standard()).run(arguments));
+  }
+
+  private Object command(String name) {
+    return switch (name) {
+      case "decode" -> new DecodeCommand(streams);
+      case "demangle" -> new DemangleCommand(streams);
+      case "index" -> new IndexCommand(streams);
+      case "info" -> new InfoCommand(streams);
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+
+  int run(String... arguments) {
+    CommandSpec root = withHelp(CommandSpec.create().name("stackdecoder"));
+    root.usageMessage()
+        .description("Turns native code addresses into function, file, line and inlined calls.");
+    root.usageMessage().synopsisSubcommandLabel("COMMAND");
+    // Describing a command takes time, so only the one that was asked for is described.
+    boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+    for (String name : named ? List.of(arguments[0]) : COMMANDS) {
+      root.addSubcommand(name, withHelp(CommandSpec.forAnnotatedObject(command(name))));
+    }
+    try {
+      return new CommandLine(root)
+          .setExpandAtFiles(false)
+          .setOut(streams.outText())
+          .setErr(streams.errText())
+          .setExecutionExceptionHandler(this)
+          .setParameterExceptionHandler(this)
+          .execute(arguments);
+    } catch (OutOfMemoryError e) {
+      streams.warn("out of memory; give Java more, as with STACKDECODER_OPTS=-Xmx4g");
+      return FAILED;
+    }
+  }
+
+  private static CommandSpec withHelp(CommandSpec spec) {
+    String version = Main.class.getPackage().getImplementationVersion();
+    return spec.version("stackdecoder " + Objects.requireNonNullElse(version, "(unpackaged)"))
+        .addOption(
+            OptionSpec.builder("-h", "--help")
+                .usageHelp(true)
+                .description("Show this help.")
+                .build())
+        .addOption(
+            OptionSpec.builder("-V", "--version")
+                .versionHelp(true)
+                .description("Show the version.")
+                .build());
+  }
+
+  @Override
+  public int handleParseException(ParameterException problem, String[] arguments) {
+    CommandSpec spec = problem.getCommandLine().getCommandSpec();
+    if (arguments.length == 0) {
+      problem.getCommandLine().usage(streams.errText());
+    } else {
+      streams.warn(problem.getMessage() + " (see " + spec.qualifiedName() + " --help)");
+    }
+    return WRONG_USAGE;
+  }
+
+  @Override
+  public int handleExecutionException(Exception problem, CommandLine command, ParseResult parsed)
+      throws Exception {
+    Throwable cause =
+        problem instanceof UncheckedIOException wrapper ? wrapper.getCause() : problem;
+    if (!(cause instanceof UnreadableFileException
+        || cause instanceof IOException
+        || cause instanceof InvalidPathException)) {
+      throw problem;
+    }
+    // A reader such as head has seen enough, which is no news to the user.
+    if (!"Broken pipe".equals(cause.getMessage())) {
+      streams.warn(String.valueOf(cause.getMessage()));
+    }
+    return FAILED;
+  }
+}

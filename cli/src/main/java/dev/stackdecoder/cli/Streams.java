@@ -1,0 +1,71 @@
+package dev.stackdecoder.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.stackdecoder.internal.FrameText;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+
+/**
+ * A command's input and output. Text is UTF-8, and {@code out} is buffered.
+ *
+ * @param terminal whether a person watches standard error
+ */
+record Streams(InputStream in, OutputStream out, OutputStream err, boolean terminal) {
+  static Streams standard() {
+    // Java cannot tell whether standard error alone is a terminal; the shell launcher can.
+    boolean terminal =
+        Boolean.getBoolean("stackdecoder.terminal")
+            || (System.getProperty("os.name").startsWith("Windows") && hasConsole());
+    return new Streams(
+        System.in,
+        new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16),
+        System.err,
+        terminal);
+  }
+
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean hasConsole() {
+    return System.console() != null;
+  }
+
+  void println(String line) throws IOException {
+    out.write(line.getBytes(UTF_8));
+    out.write('\n');
+  }
+
+  /** Writes one line on standard error. */
+  void warn(String message) {
+    errText().append("stackdecoder: ").append(FrameText.printable(message)).append('\n').flush();
+  }
+
+  /** A writer of JSON values that puts nothing between them. */
+  JsonGenerator json() throws IOException {
+    return Json.generator(out);
+  }
+
+  PrintWriter outText() {
+    return new PrintWriter(out, true, UTF_8);
+  }
+
+  PrintWriter errText() {
+    return new PrintWriter(err, true, UTF_8);
+  }
+
+  /** A class of its own, so that text output loads nothing of Jackson. */
+  private static final class Json {
+    static JsonGenerator generator(OutputStream out) throws IOException {
+      return new JsonFactory()
+          .createGenerator(out)
+          .setRootValueSeparator(null)
+          .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
+    }
+  }
+}

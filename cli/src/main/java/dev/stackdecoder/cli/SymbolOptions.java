@@ -1,0 +1,52 @@
+package dev.stackdecoder.cli;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.core.internal.Engine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of every command that reads symbols. */
+final class SymbolOptions {
+  @Option(
+      names = "--symbols",
+      paramLabel = "PATH",
+      description = "A folder or file in which to look for binaries and debug files. Repeatable.")
+  List<String> symbols = new ArrayList<>();
+
+  @Option(
+      names = "--cache-dir",
+      paramLabel = "DIR",
+      description =
+          "Where indexes are kept. Default: STACKDECODER_CACHE_DIR, or your cache folder.")
+  @Nullable Path cacheDirectory;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  @Option(names = "--no-demangle", description = "Leave names as the linker has them.")
+  boolean noDemangle;
+
+  Engine engine(Streams streams) {
+    Symbolizer.Builder builder = Symbolizer.builder().demangle(!noDemangle);
+    for (String symbolPath : symbols) {
+      Path path = Path.of(symbolPath);
+      if (!Files.exists(path)) {
+        throw new UnreadableFileException("--symbols " + symbolPath, "no such file or folder");
+      }
+      builder.symbols(path);
+    }
+    if (cacheDirectory != null) {
+      builder.cacheDirectory(cacheDirectory);
+    }
+    Engine engine = Engine.of(builder.build());
+    if (streams.terminal()) {
+      engine.reportProgressTo(new ProgressBar(streams.errText()));
+    }
+    return engine;
+  }
+}

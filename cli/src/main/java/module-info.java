@@ -1,0 +1,11 @@
+/** The stackdecoder command. */
+module dev.stackdecoder.cli {
+  requires com.fasterxml.jackson.core;
+  requires dev.stackdecoder.core;
+  requires dev.stackdecoder.demangle;
+  requires dev.stackdecoder.report;
+  requires info.picocli;
+
+  opens dev.stackdecoder.cli to
+      info.picocli;
+}
