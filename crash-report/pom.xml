@@ -13,7 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
-      <artifactId>decoder-api</artifactId>
+      <artifactId>decoder-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-demangle</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

@@ -1,9 +1,31 @@
 /** Reads crash reports and resolves their frames. */
 module dev.stackdecoder.report {
-  requires transitive dev.stackdecoder.api;
+  requires transitive dev.stackdecoder.core;
   requires com.fasterxml.jackson.core;
+  requires dev.stackdecoder.demangle;
 
+  exports dev.stackdecoder.report;
+  exports dev.stackdecoder.report.internal.explain to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
   exports dev.stackdecoder.report.internal.json to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.model to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.parse to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.resolve to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.text to
       dev.stackdecoder.client,
       dev.stackdecoder.service,
       dev.stackdecoder.cli;

@@ -9,6 +9,11 @@ module dev.stackdecoder.core {
   uses dev.stackdecoder.spi.Backend;
 
   exports dev.stackdecoder.core;
+  exports dev.stackdecoder.core.internal.match to
+      dev.stackdecoder.report,
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
   exports dev.stackdecoder.core.internal to
       dev.stackdecoder.process,
       dev.stackdecoder.report,

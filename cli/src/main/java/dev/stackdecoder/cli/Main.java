@@ -18,7 +18,8 @@ public final class Main
   static final int FAILED = 1;
 
   private static final int WRONG_USAGE = 2;
-  private static final List<String> COMMANDS = List.of("decode", "demangle", "index", "info");
+  private static final List<String> COMMANDS =
+      List.of("report", "decode", "demangle", "index", "info");
 
   private final Streams streams;
 
@@ -33,6 +34,7 @@ public final class Main
 
   private Object command(String name) {
     return switch (name) {
+      case "report" -> new ReportCommand(streams);
       case "decode" -> new DecodeCommand(streams);
       case "demangle" -> new DemangleCommand(streams);
       case "index" -> new IndexCommand(streams);

@@ -1,0 +1,163 @@
+package dev.stackdecoder.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.report.internal.explain.CrashGroup;
+import dev.stackdecoder.report.internal.explain.Summary;
+import dev.stackdecoder.report.internal.json.ReportJson;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import dev.stackdecoder.report.internal.resolve.ResolveOptions;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.resolve.Resolver;
+import dev.stackdecoder.report.internal.text.MissingText;
+import dev.stackdecoder.report.internal.text.ReportText;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "report",
+    description = {
+      "Print a crash log with its frames resolved.",
+      "Reads HotSpot's hs_err logs, Android tombstones and GraalVM Native Image dumps. What is"
+          + " missing goes to standard error."
+    })
+final class ReportCommand implements Callable<Integer> {
+  private static final String STANDARD_INPUT = "-";
+  private static final int MAX_DEPTH = 16;
+
+  @Spec CommandSpec spec;
+
+  @Mixin SymbolOptions options;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "A crash log, or - for standard input. With --summary, also several, or folders.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--summary",
+      description = "Print a screenful about the crash; for several, their groups with counts.")
+  boolean summary;
+
+  @Option(
+      names = "--group-by",
+      paramLabel = "KEY",
+      description = "signature (the default) or call-site, which joins crashes of one Java call.")
+  @Nullable String groupBy;
+
+  private final Streams streams;
+
+  ReportCommand(Streams streams) {
+    this.streams = streams;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (groupBy != null && !groupBy.equals("signature") && !groupBy.equals("call-site")) {
+      throw new ParameterException(spec.commandLine(), "--group-by takes signature or call-site");
+    }
+    boolean several = files.size() > 1 || Files.isDirectory(Path.of(files.get(0)));
+    if (several && !summary && groupBy == null) {
+      if (files.size() == 1) {
+        throw new UnreadableFileException(
+            files.get(0), "is a folder; add --summary to group the crashes in it");
+      }
+      throw new ParameterException(spec.commandLine(), "add --summary to group several crashes");
+    }
+    try (Engine engine = options.engine(streams)) {
+      int status = several || groupBy != null ? printGroups(engine) : printOne(engine);
+      streams.out().flush();
+      return status;
+    }
+  }
+
+  private ResolvedReport resolve(Engine engine, String name) {
+    if (name.equals(STANDARD_INPUT)) {
+      return Resolver.resolve(
+          engine, LogParser.parse("standard input", streams.in()), ResolveOptions.local(null));
+    }
+    Path file = Path.of(name);
+    Path folder = file.getParent() == null ? Path.of("") : file.getParent();
+    return Resolver.resolve(engine, LogParser.parse(file), ResolveOptions.local(folder));
+  }
+
+  private int printOne(Engine engine) throws IOException {
+    ResolvedReport report = resolve(engine, files.get(0));
+    if (options.json) {
+      streams.println(ReportJson.of(report));
+    } else {
+      streams
+          .out()
+          .write(summary ? Summary.of(report).text().getBytes(UTF_8) : ReportText.of(report));
+    }
+    streams.out().flush();
+    PrintWriter err = streams.errText();
+    for (String line : MissingText.lines(report)) {
+      err.append(line).append('\n');
+    }
+    err.flush();
+    return 0;
+  }
+
+  /** A folder may hold other files, but one that was named must be a report. */
+  private int printGroups(Engine engine) throws IOException {
+    List<CrashGroup.Member> members = new ArrayList<>();
+    int status = 0;
+    int passedOver = 0;
+    for (String given : files) {
+      boolean folder = Files.isDirectory(Path.of(given));
+      for (String name : folder ? filesIn(Path.of(given)) : List.of(given)) {
+        try {
+          members.add(CrashGroup.Member.of(resolve(engine, name)));
+        } catch (UnreadableFileException e) {
+          if (folder) {
+            passedOver++;
+          } else {
+            streams.warn(String.valueOf(e.getMessage()));
+            status = Main.FAILED;
+          }
+        }
+      }
+    }
+    if (members.isEmpty() && status == 0) {
+      throw new UnreadableFileException(String.join(", ", files), "holds no crash report");
+    }
+    if (passedOver > 0) {
+      streams.warn(
+          "passed over "
+              + MissingText.count(passedOver, "file")
+              + " without a readable crash report");
+    }
+    List<CrashGroup> groups = CrashGroup.of(members, "call-site".equals(groupBy));
+    streams.println(options.json ? ReportJson.of(groups) : CrashGroup.text(groups).stripTrailing());
+    return status;
+  }
+
+  private static List<String> filesIn(Path folder) throws IOException {
+    // Resolving "." lets the walk enter a folder that is itself a link.
+    try (Stream<Path> tree = Files.walk(folder.resolve("."), MAX_DEPTH)) {
+      return tree.filter(Files::isRegularFile)
+          .map(file -> file.normalize().toString())
+          .sorted()
+          .toList();
+    }
+  }
+}

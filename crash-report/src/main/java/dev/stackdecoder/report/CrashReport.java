@@ -1,0 +1,88 @@
+package dev.stackdecoder.report;
+
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.report.internal.explain.CallSite;
+import dev.stackdecoder.report.internal.explain.Signature;
+import dev.stackdecoder.report.internal.explain.Summary;
+import dev.stackdecoder.report.internal.json.ReportJson;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import dev.stackdecoder.report.internal.resolve.ResolveOptions;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.resolve.Resolver;
+import dev.stackdecoder.report.internal.text.MissingText;
+import dev.stackdecoder.report.internal.text.ReportText;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A HotSpot fatal error log, an Android tombstone or a GraalVM Native Image dump, with its frames
+ * resolved. It is immutable, and outlives its symbolizer.
+ *
+ * <pre>{@code
+ * try (var symbolizer = Symbolizer.builder().symbols(Path.of("symbols")).build()) {
+ *   System.out.print(CrashReport.resolve(symbolizer, Path.of("hs_err_pid42.log")).summary());
+ * }
+ * }</pre>
+ */
+public final class CrashReport {
+  private final ResolvedReport report;
+
+  private CrashReport(ResolvedReport report) {
+    this.report = report;
+  }
+
+  /**
+   * Reads a report that you trust. The libraries and class path that it names are opened, if this
+   * machine has them.
+   *
+   * @throws dev.stackdecoder.UnreadableFileException if the file is no crash report
+   */
+  public static CrashReport resolve(Symbolizer symbolizer, Path file) {
+    ResolveOptions options = ResolveOptions.local(file.toAbsolutePath().getParent());
+    return new CrashReport(Resolver.resolve(symbolizer, LogParser.parse(file), options));
+  }
+
+  /**
+   * Reads a report from somebody else. No path that it names is opened, and a file of the symbol
+   * paths is used only if the report confirms it. The stream is left open.
+   *
+   * @throws dev.stackdecoder.UnreadableFileException if the bytes are no crash report
+   */
+  public static CrashReport resolveUntrusted(Symbolizer symbolizer, InputStream in) {
+    return new CrashReport(
+        Resolver.resolve(symbolizer, LogParser.parse("report", in), ResolveOptions.untrusted()));
+  }
+
+  /** The report's own bytes, in whatever encoding they were, with answers in the frame lines. */
+  public byte[] text() {
+    return ReportText.of(report);
+  }
+
+  /** One object with the error, the frames and the modules. */
+  public String json() {
+    return ReportJson.of(report);
+  }
+
+  /** A screenful about what failed and where. */
+  public String summary() {
+    return Summary.of(report).text();
+  }
+
+  /** Lines that tell which files were used, what is missing and how to get it. */
+  public List<String> diagnostics() {
+    return MissingText.lines(report);
+  }
+
+  /** The same for each run of one bug. It may change with better symbols or a later version. */
+  public String signature() {
+    return Signature.of(report);
+  }
+
+  /** The innermost Java method and its caller in the application; null without Java frames. */
+  public @Nullable String callSite() {
+    CallSite site = CallSite.of(report);
+    return site == null ? null : site.key();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.stackdecoder.report.internal.explain;
+
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where Java code went into the code that crashed. A use after free lands anywhere, but comes from
+ * one place.
+ *
+ * @param frames the innermost Java method, which is usually native, and its callers up to the first
+ *     that belongs neither to the JDK nor to a well-known binding
+ */
+public record CallSite(List<LogFrame.Java> frames) {
+  /** Null for a thread without Java frames. */
+  public static @Nullable CallSite of(ResolvedReport report) {
+    List<LogFrame.Java> frames = new ArrayList<>();
+    for (ReportFrame frame : report.frames()) {
+      if (frame.logged() instanceof LogFrame.Java java) {
+        frames.add(java);
+        if (frames.size() > 1 && isApplication(java)) {
+          return new CallSite(frames);
+        }
+      }
+    }
+    return frames.isEmpty() ? null : new CallSite(frames.subList(0, Math.min(2, frames.size())));
+  }
+
+  /** The first frame and the last. Those between come and go as the JIT inlines them. */
+  public String key() {
+    String method = ShortNames.ofMethod(frames.get(0));
+    return FrameText.printable(
+        frames.size() == 1
+            ? method
+            : method + " < " + ShortNames.ofMethod(frames.get(frames.size() - 1)));
+  }
+
+  /** The innermost frame of the user's own Java code that is not a native method. */
+  public LogFrame.@Nullable Java applicationFrame() {
+    LogFrame.Java first = frames.get(0);
+    LogFrame.Java last = frames.get(frames.size() - 1);
+    if (isApplication(first) && (first.bci() > 0 || first.line() > 0)) {
+      return first;
+    }
+    return isApplication(last) ? last : null;
+  }
+
+  private static boolean isApplication(LogFrame.Java frame) {
+    String name = ShortNames.ofMethod(frame);
+    return !NameList.JAVA_LIBRARIES.contains(name)
+        && !name.contains("$$Lambda")
+        && !name.contains("$Proxy");
+  }
+}

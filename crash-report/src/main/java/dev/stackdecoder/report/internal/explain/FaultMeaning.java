@@ -1,0 +1,174 @@
+package dev.stackdecoder.report.internal.explain;
+
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.MachineState;
+import dev.stackdecoder.report.internal.model.Mapping;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says what the address of a bad memory access is. */
+public final class FaultMeaning {
+  private static final long NEAR_NULL = 64 << 10;
+  private static final long PAGE = 4096;
+
+  /** HotSpot's guard zones take four pages, which may be of 64 KiB. */
+  private static final long GUARD_PAGES = 4;
+
+  private static final long BELOW_STACK = 64 << 10;
+  private static final int MOST_REGISTERS = 6;
+  private static final Set<String> MEMORY_FAULTS =
+      Set.of("SIGSEGV", "SIGBUS", "EXCEPTION_ACCESS_VIOLATION", "EXCEPTION_IN_PAGE_ERROR");
+  private static final Set<String> NO_POINTERS =
+      Set.of(
+          "eflags", "efl", "csgsfs", "err", "trapno", "cr2", "cpsr", "pst", "scr", "rip", "eip",
+          "pc");
+
+  private FaultMeaning() {}
+
+  /** Null if the crash is no bad access, or the report has no address. */
+  public static @Nullable String of(CrashLog log) {
+    if (isStackOverflow(log)) {
+      return "in the guard pages at the end of the thread's stack: a stack overflow";
+    }
+    Failure failure = log.failure();
+    Failure.Fault fault = failure == null ? null : failure.fault();
+    if (failure == null
+        || fault == null
+        || !MEMORY_FAULTS.contains(String.valueOf(failure.name()))) {
+      return null;
+    }
+    String code = String.valueOf(fault.code());
+    if (code.equals("SI_USER") || code.equals("SI_TKILL") || code.equals("SI_QUEUE")) {
+      return "no fault: a process sent this signal";
+    }
+    Long address = fault.address();
+    if (code.equals("SI_KERNEL")
+        || (address != null && address == -1 && log.platform().isWindows())) {
+      return "not reported: the pointer is no valid address at all, as garbage or freed memory"
+          + " gives, or a vector access is misaligned"
+          + garbageRegisters(log.machine());
+    }
+    if (address == null) {
+      return null;
+    }
+    boolean nearNull = Long.compareUnsigned(address, NEAR_NULL) < 0;
+    if ("executing".equals(fault.access())) {
+      return "a call through a " + (nearNull ? "null" : "bad") + " function pointer";
+    }
+    String what = nearNull ? nearNull(address) : place(log, failure, address);
+    String holders = holders(log.machine(), address, nearNull);
+    return what == null ? (holders.isEmpty() ? null : holders.substring(2)) : what + holders;
+  }
+
+  static boolean isStackOverflow(CrashLog log) {
+    Failure failure = log.failure();
+    if (failure == null || failure.name() == null) {
+      return false;
+    }
+    if (failure.name().equals("EXCEPTION_STACK_OVERFLOW")
+        || String.valueOf(failure.message()).startsWith("stack pointer is ")) {
+      return true;
+    }
+    Long address = failure.fault() == null ? null : failure.fault().address();
+    MachineState.Range stack = log.machine().stackBounds();
+    if (address == null || stack == null || !MEMORY_FAULTS.contains(failure.name())) {
+      return false;
+    }
+    // Below the stack lies other memory, so there the stack pointer must be near too.
+    Long sp = log.machine().sp();
+    long page = "x86_64".equals(log.platform().arch()) ? PAGE : 16 * PAGE;
+    long guardEnd = stack.start() + GUARD_PAGES * page;
+    boolean spNear = sp != null && sp < guardEnd + 2 * BELOW_STACK;
+    return spNear && address >= stack.start() - BELOW_STACK && address < guardEnd;
+  }
+
+  private static String nearNull(long address) {
+    return address == 0
+        ? "a null pointer"
+        : "near null: a null pointer plus " + address + ", or a small number used as a pointer";
+  }
+
+  private static @Nullable String place(CrashLog log, Failure failure, long address) {
+    Mapping mapping = log.modules().mappingAt(address);
+    Failure.Fault fault = failure.fault();
+    String code = fault == null ? "" : String.valueOf(fault.code());
+    boolean unbacked = "SIGBUS".equals(failure.name()) && !code.equals("BUS_ADRALN");
+    if (mapping == null) {
+      if (unbacked) {
+        return "in a mapping without data behind it, as when a mapped file is truncated";
+      }
+      return code.equals("SEGV_MAPERR") ? "in no mapping: a wild pointer, or freed memory" : null;
+    }
+    if (!mapping.isFile()) {
+      return "in "
+          + (mapping.path().isEmpty() ? "anonymous memory" : mapping.path())
+          + " with permissions "
+          + mapping.permissions();
+    }
+    String file =
+        "inside the mapped file "
+            + mapping.path()
+            + (mapping.deleted() ? " (deleted)" : "")
+            + ", at offset "
+            + FrameText.hex(address - mapping.start() + mapping.fileOffset());
+    if (unbacked || "EXCEPTION_IN_PAGE_ERROR".equals(failure.name())) {
+      return file + ": the file was probably truncated while mapped, or its disk is full or gone";
+    }
+    return mapping.permissions() == null
+        ? file
+        : file + ", with permissions " + mapping.permissions();
+  }
+
+  /** The registers that hold the address, or else those a little below it. */
+  private static String holders(MachineState machine, long address, boolean nearNull) {
+    List<String> exact = new ArrayList<>();
+    List<String> bases = new ArrayList<>();
+    for (Map.Entry<String, Long> register : machine.registers().entrySet()) {
+      long distance = address - register.getValue();
+      if (!isPointerRegister(register.getKey())) {
+        continue;
+      }
+      String name = register.getKey().toUpperCase(Locale.ROOT);
+      if (distance == 0) {
+        exact.add(name);
+      } else if (nearNull ? register.getValue() == 0 : distance > 0 && distance < PAGE) {
+        bases.add(nearNull ? name : name + "+" + FrameText.hex(distance));
+      }
+    }
+    if (!exact.isEmpty()) {
+      return "; held in " + list(exact);
+    }
+    return bases.isEmpty() ? "" : (nearNull ? "; null is in " : "; it is ") + list(bases);
+  }
+
+  private static String garbageRegisters(MachineState machine) {
+    List<String> names = new ArrayList<>();
+    machine
+        .registers()
+        .forEach(
+            (name, value) -> {
+              if (isPointerRegister(name) && value >> 47 != 0 && value >> 47 != -1) {
+                names.add(name.toUpperCase(Locale.ROOT) + "=" + FrameText.hex(value));
+              }
+            });
+    return names.isEmpty() ? "" : "; see " + list(names);
+  }
+
+  private static boolean isPointerRegister(String name) {
+    return !NO_POINTERS.contains(name)
+        && !name.startsWith("d")
+        && !name.startsWith("v")
+        && !name.contains("mm");
+  }
+
+  private static String list(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(MOST_REGISTERS, names.size())))
+        + (names.size() > MOST_REGISTERS ? " and others" : "");
+  }
+}

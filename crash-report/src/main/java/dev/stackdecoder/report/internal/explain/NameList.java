@@ -1,0 +1,59 @@
+package dev.stackdecoder.report.internal.explain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** A section of {@code names.txt}: whole names, and beginnings of names that end in a star. */
+final class NameList {
+  private static final String FILE = read();
+
+  static final NameList SAYS_NOTHING = new NameList("says nothing");
+  static final NameList SAYS_LITTLE = new NameList("says little");
+  static final NameList JAVA_LIBRARIES = new NameList("java libraries");
+  static final NameList JAVA_PLUMBING = new NameList("java plumbing");
+
+  private final Set<String> names = new HashSet<>();
+  private final List<String> beginnings = new ArrayList<>();
+
+  private NameList(String section) {
+    boolean inSection = false;
+    for (String line : FILE.split("\n", -1)) {
+      if (line.startsWith("[")) {
+        inSection = line.equals("[" + section + "]");
+      } else if (inSection && !line.isEmpty() && !line.startsWith("#")) {
+        for (String entry : line.split(", ", -1)) {
+          if (entry.endsWith("*")) {
+            beginnings.add(entry.substring(0, entry.length() - 1));
+          } else {
+            names.add(entry);
+          }
+        }
+      }
+    }
+  }
+
+  boolean contains(String name) {
+    for (String beginning : beginnings) {
+      if (name.startsWith(beginning)) {
+        return true;
+      }
+    }
+    return names.contains(name);
+  }
+
+  private static String read() {
+    try (InputStream in = Objects.requireNonNull(NameList.class.getResourceAsStream("names.txt"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.stackdecoder.report.internal.explain;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One line that is the same for every run of one bug. From the top of the stack, names that say
+ * nothing are skipped and names that say little are kept, up to the first that says enough.
+ */
+public final class Signature {
+  private static final int MOST_PARTS = 6;
+  private static final int LONGEST = 255;
+  private static final int MOST_FRAMES = 500;
+
+  /** A function, or the module where that is unknown. */
+  record Part(String name, boolean saysEnough) {}
+
+  private Signature() {}
+
+  public static String of(ResolvedReport report) {
+    Failure failure = report.log().failure();
+    List<String> words = new ArrayList<>();
+    if (failure != null && failure.shortage() != null) {
+      // Whoever asked last is rarely at fault, so the stack is left out.
+      words.add("out-of-memory");
+      String purpose = failure.shortage().purpose();
+      words.addAll(purpose == null ? List.of() : List.of(purpose.replaceAll("\\b\\d\\w*+", "N")));
+    } else if (FaultMeaning.isStackOverflow(report.log())) {
+      words.add("stack-overflow");
+      words.addAll(recursingFunction(parts(report)));
+    } else {
+      if (failure != null && failure.kind() == Failure.Kind.INTERNAL_ERROR) {
+        String location = failure.location();
+        words.add("internal-error" + (location == null ? "" : " in " + sourceFile(location)));
+      }
+      words.addAll(telling(parts(report)));
+    }
+    if (words.isEmpty()) {
+      words.add(failure == null || failure.name() == null ? "unknown" : failure.name());
+    }
+    String text = FrameText.printable(String.join(" | ", words));
+    return text.length() > LONGEST ? text.substring(0, LONGEST - 3) + "..." : text;
+  }
+
+  private static String sourceFile(String location) {
+    String file = FrameText.fileName(location);
+    return file.contains(":") ? file.substring(0, file.indexOf(':')) : file;
+  }
+
+  private static List<String> telling(List<Part> parts) {
+    List<String> words = new ArrayList<>();
+    for (Part part : parts) {
+      if (part.saysEnough()) {
+        words.add(part.name());
+        break;
+      }
+      if (words.size() < MOST_PARTS - 1 && !words.contains(part.name())) {
+        words.add(part.name());
+      }
+    }
+    return words;
+  }
+
+  /** The top frame of an overflow is chance; the one that repeats is not. */
+  private static List<String> recursingFunction(List<Part> parts) {
+    Map<String, Integer> counts = new TreeMap<>();
+    for (Part part : parts) {
+      if (part.saysEnough()) {
+        counts.merge(part.name(), 1, Integer::sum);
+      }
+    }
+    int most = counts.values().stream().max(Integer::compare).orElse(0);
+    for (Map.Entry<String, Integer> count : counts.entrySet()) {
+      // The members of a cycle differ by one, depending on where the list of frames ends.
+      if (count.getValue() > 1 && count.getValue() >= most - 1) {
+        return List.of(count.getKey());
+      }
+    }
+    return telling(parts);
+  }
+
+  private static List<Part> parts(ResolvedReport report) {
+    List<Part> parts = new ArrayList<>();
+    for (ReportFrame frame : report.frames().stream().limit(MOST_FRAMES).toList()) {
+      if (frame.logged() instanceof LogFrame.Java java) {
+        String name = ShortNames.ofMethod(java);
+        if (!NameList.JAVA_PLUMBING.contains(name)) {
+          parts.add(new Part(name, !NameList.SAYS_LITTLE.contains(name)));
+        }
+      } else if (frame.logged() instanceof LogFrame.Stub stub) {
+        addFunction(
+            parts, stub.name().replaceAll(" ?\\(?\\b(?:0x)?\\d\\p{XDigit}*+\\)?", ""), true);
+      } else if (frame.logged() instanceof LogFrame.Native code) {
+        addNative(parts, frame, code);
+      }
+    }
+    return parts;
+  }
+
+  private static void addNative(List<Part> parts, ReportFrame frame, LogFrame.Native code) {
+    Frame answer = frame.answer();
+    for (Frame.Inline inline : answer == null ? List.<Frame.Inline>of() : answer.inlines()) {
+      String name = inline.function() == null ? null : ShortNames.ofFunction(inline.function());
+      // Which of the standard library's layers are inlined depends on the compiler.
+      if (name != null && !name.startsWith("std::") && !name.startsWith("core::")) {
+        addFunction(parts, name, false);
+      }
+    }
+    String function = frame.function();
+    ModuleName module = code.module();
+    if (function != null) {
+      boolean inLibc = module != null && NameList.SAYS_LITTLE.contains(module.name());
+      addFunction(parts, ShortNames.ofFunction(function), inLibc);
+    } else if (module != null) {
+      parts.add(new Part(module.stableName(), false));
+    }
+  }
+
+  private static void addFunction(List<Part> parts, String function, boolean saysLittle) {
+    String name = withoutVariant(function);
+    if (!NameList.SAYS_NOTHING.contains(name)) {
+      parts.add(new Part(name, !saysLittle && !NameList.SAYS_LITTLE.contains(name)));
+    }
+  }
+
+  /** glibc has a copy of each string function for each CPU, and memcpy may be its memmove. */
+  private static String withoutVariant(String name) {
+    String plain =
+        name.replaceFirst("^(?:__GI_(?:__)?+|_platform_)", "")
+            .replaceFirst("^_*+((?:mem|str|stp|wcs|wmem)[a-z]++)[_$].*+", "$1");
+    boolean variant = name.startsWith("_");
+    return variant && plain.equals("memmove") ? "memcpy" : variant ? plain : name;
+  }
+}

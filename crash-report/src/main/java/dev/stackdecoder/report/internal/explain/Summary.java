@@ -1,0 +1,267 @@
+package dev.stackdecoder.report.internal.explain;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.model.Platform;
+import dev.stackdecoder.report.internal.model.Remarks;
+import dev.stackdecoder.report.internal.resolve.Advice;
+import dev.stackdecoder.report.internal.resolve.ModuleReport;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A screenful about a crash.
+ *
+ * @param headline what failed
+ * @param facts by label, in the order in which to show them
+ * @param stack the top frames, with short names
+ */
+public record Summary(String headline, Map<String, String> facts, List<String> stack) {
+  private static final int MOST_FRAMES = 12;
+  private static final int LONGEST_VALUE = 400;
+
+  public static Summary of(ResolvedReport report) {
+    CrashLog log = report.log();
+    Failure failure = log.failure();
+    Map<String, String> facts = new LinkedHashMap<>();
+    ReportFrame culprit = firstTellingFrame(report);
+    CallSite site = CallSite.of(report);
+    if (failure != null) {
+      put(facts, "Message", failure.message());
+      put(facts, "Address", address(log, failure.fault()));
+      putShortage(facts, failure.shortage());
+    }
+    if (failure == null || failure.shortage() == null) {
+      put(facts, "Library", library(report, culprit));
+    }
+    if (site != null) {
+      LogFrame.Java own = site.applicationFrame();
+      put(facts, "Java code", own == null ? null : method(own));
+      put(facts, "Call site", site.key());
+    }
+    put(facts, "Thread", log.thread());
+    put(facts, "Runtime", runtime(log.platform()));
+    put(facts, "Signature", Signature.of(report));
+    return new Summary(clean(headline(failure, culprit)), facts, stack(report));
+  }
+
+  public String text() {
+    StringBuilder out = new StringBuilder(headline).append("\n\n");
+    facts.forEach(
+        (label, value) ->
+            out.append(label)
+                .append(':')
+                .append(" ".repeat(11 - label.length()))
+                .append(value)
+                .append('\n'));
+    if (!stack.isEmpty()) {
+      out.append('\n');
+      stack.forEach(line -> out.append("  ").append(line).append('\n'));
+    }
+    return out.toString();
+  }
+
+  private static void put(Map<String, String> facts, String label, @Nullable String value) {
+    if (value != null && !value.isEmpty()) {
+      facts.put(label, clean(value));
+    }
+  }
+
+  private static String clean(String value) {
+    return FrameText.printable(
+        value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "..." : value);
+  }
+
+  private static String headline(@Nullable Failure failure, @Nullable ReportFrame culprit) {
+    String where = culprit == null ? "" : " in " + innermost(culprit);
+    if (failure == null) {
+      return "A stack" + where;
+    }
+    return switch (failure.kind()) {
+      case OUT_OF_MEMORY -> "The JVM ran out of native memory";
+      case INTERNAL_ERROR ->
+          "Internal error of the VM"
+              + (failure.location() == null
+                  ? where
+                  : " at " + FrameText.fileName(failure.location()));
+      case SIGNAL -> Objects.requireNonNullElse(failure.name(), "A fatal exception") + where;
+    };
+  }
+
+  private static @Nullable ReportFrame firstTellingFrame(ResolvedReport report) {
+    for (ReportFrame frame : report.frames()) {
+      String function = frame.function();
+      if (function == null || !NameList.SAYS_NOTHING.contains(ShortNames.ofFunction(function))) {
+        return frame;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String address(CrashLog log, Failure.@Nullable Fault fault) {
+    String meaning = FaultMeaning.of(log);
+    if (meaning == null || fault == null || fault.address() == null || meaning.startsWith("no")) {
+      return meaning;
+    }
+    String access = fault.access() == null ? "" : fault.access() + " ";
+    return access + FrameText.hex(fault.address()) + ", " + meaning;
+  }
+
+  private static void putShortage(Map<String, String> facts, Failure.@Nullable Shortage shortage) {
+    if (shortage == null) {
+      return;
+    }
+    if (shortage.requested() != null) {
+      String purpose = shortage.purpose() == null ? "" : " (" + shortage.purpose() + ")";
+      facts.remove("Message");
+      put(facts, "Asked for", size(shortage.requested()) + purpose);
+    }
+    if (shortage.freePhysical() != null && shortage.totalPhysical() != null) {
+      Long swap = shortage.freeSwap();
+      put(
+          facts,
+          "Left",
+          size(shortage.freePhysical())
+              + " of "
+              + size(shortage.totalPhysical())
+              + " physical memory"
+              + (swap == null ? "" : ", " + size(swap) + " of swap or page file"));
+    }
+  }
+
+  private static String size(long bytes) {
+    if (bytes < 1024) {
+      return bytes + " bytes";
+    }
+    int unit = Math.min((63 - Long.numberOfLeadingZeros(bytes)) / 10, 4);
+    return String.format(
+        Locale.ROOT, "%.1f %siB", bytes / (double) (1L << (10 * unit)), " KMGT".charAt(unit));
+  }
+
+  /** The module of the top frame, and if that is the system's, the module that called it. */
+  private static @Nullable String library(ResolvedReport report, @Nullable ReportFrame culprit) {
+    List<String> names = new ArrayList<>();
+    List<ReportFrame> frames = report.frames();
+    for (int i = culprit == null ? frames.size() : frames.indexOf(culprit);
+        i < frames.size();
+        i++) {
+      if (!(frames.get(i).logged() instanceof LogFrame.Native code)) {
+        break;
+      }
+      ModuleName module = code.module();
+      if (module == null) {
+        continue;
+      }
+      String path =
+          report.modules().stream()
+              .filter(each -> each.module().equals(module))
+              .findFirst()
+              .map(ModuleReport::path)
+              .orElse(null);
+      Advice.Owner owner = Advice.owner(report.log(), module, path);
+      if (names.isEmpty() || owner != Advice.Owner.SYSTEM) {
+        names.add(describe(module, path, owner));
+      }
+      if (owner != Advice.Owner.SYSTEM) {
+        break;
+      }
+    }
+    return String.join(", called from ", names);
+  }
+
+  private static String describe(ModuleName module, @Nullable String path, Advice.Owner owner) {
+    return switch (owner) {
+      case JDK -> module.name() + " (part of the JDK)";
+      case SYSTEM -> module.name() + " (part of the system)";
+      case APPLICATION -> path == null ? module.name() : path + " (not part of the JDK)";
+    };
+  }
+
+  private static String runtime(Platform platform) {
+    String name = platform.runtimeName();
+    String version = platform.version();
+    return Stream.of(
+            name,
+            name != null && version != null && name.endsWith(version) ? null : version,
+            platform.os(),
+            platform.arch())
+        .filter(Objects::nonNull)
+        .collect(Collectors.joining(" "));
+  }
+
+  private static List<String> stack(ResolvedReport report) {
+    List<String> lines = new ArrayList<>();
+    int shown = 0;
+    for (ReportFrame frame : report.frames()) {
+      if (lines.size() >= MOST_FRAMES) {
+        lines.add("... " + (report.frames().size() - shown) + " more");
+        break;
+      }
+      shown++;
+      Frame answer = frame.answer();
+      List<Frame.Inline> inlines = answer == null ? List.of() : answer.inlines();
+      inlines.stream()
+          .limit(3)
+          .forEach(inline -> lines.add(clean("   " + inline(inline) + "  inlined")));
+      String marks =
+          (frame.unverified() ? "  " + Remarks.UNVERIFIED : "")
+              + (frame.unwound() ? "  " + Remarks.UNWOUND : "");
+      lines.add(clean(frame.logged().type() + "  " + outermost(frame) + marks));
+    }
+    return lines;
+  }
+
+  private static String innermost(ReportFrame frame) {
+    Frame answer = frame.answer();
+    return answer == null || answer.inlines().isEmpty()
+        ? outermost(frame)
+        : inline(answer.inlines().get(0));
+  }
+
+  private static String outermost(ReportFrame frame) {
+    if (frame.logged() instanceof LogFrame.Java java) {
+      return method(java);
+    }
+    if (frame.logged() instanceof LogFrame.Native code) {
+      String function = frame.function();
+      Frame answer = frame.answer();
+      ModuleName module = code.module();
+      if (function == null) {
+        return (module == null ? "" : module.name() + "+") + FrameText.hex(code.address());
+      }
+      return ShortNames.ofFunction(function)
+          + (answer != null && answer.file() != null
+              ? position(answer.file(), answer.line())
+              : module == null ? "" : " [" + module.name() + "]");
+    }
+    return ((LogFrame.Stub) frame.logged()).name();
+  }
+
+  private static String inline(Frame.Inline inline) {
+    return ShortNames.ofFunction(FrameText.printable(inline.function()))
+        + position(inline.file(), inline.line());
+  }
+
+  private static String method(LogFrame.Java frame) {
+    return frame.className() + "." + frame.method() + position(frame.file(), frame.line());
+  }
+
+  private static String position(@Nullable String file, int line) {
+    return file == null
+        ? ""
+        : " (" + FrameText.fileName(file) + (line == 0 ? "" : ":" + line) + ")";
+  }
+}

@@ -1,0 +1,56 @@
+package dev.stackdecoder.report.internal.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ended the process.
+ *
+ * @param name the signal or Windows exception
+ * @param location the file and line of the VM's own check that failed
+ */
+public record Failure(
+    Kind kind,
+    @Nullable String name,
+    @Nullable String location,
+    @Nullable String message,
+    @Nullable Fault fault,
+    @Nullable Shortage shortage) {
+
+  /** The ways to die. */
+  public enum Kind {
+    SIGNAL("signal"),
+    INTERNAL_ERROR("internal-error"),
+    OUT_OF_MEMORY("out-of-memory");
+
+    private final String word;
+
+    Kind(String word) {
+      this.word = word;
+    }
+
+    @Override
+    public String toString() {
+      return word;
+    }
+  }
+
+  /**
+   * The details of a signal.
+   *
+   * @param code such as {@code SEGV_MAPERR}
+   * @param access {@code reading}, {@code writing} or {@code executing}
+   */
+  public record Fault(@Nullable String code, @Nullable Long address, @Nullable String access) {}
+
+  /**
+   * What was asked for and what was left, in bytes.
+   *
+   * @param freeSwap on Windows, what remained of the commit limit
+   */
+  public record Shortage(
+      @Nullable Long requested,
+      @Nullable String purpose,
+      @Nullable Long freePhysical,
+      @Nullable Long totalPhysical,
+      @Nullable Long freeSwap) {}
+}

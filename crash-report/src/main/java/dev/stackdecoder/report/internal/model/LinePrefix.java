@@ -1,0 +1,53 @@
+package dev.stackdecoder.report.internal.model;
+
+/**
+ * What a logger put before each line, such as a timestamp. It is learnt from one example: any
+ * number stands for any other, and any run of spaces for any other.
+ */
+public record LinePrefix(String example) {
+  /** How many characters at the start of a line have this shape; 0 if it does not start so. */
+  int lengthIn(String line) {
+    int at = 0;
+    int i = 0;
+    while (i < example.length()) {
+      char wanted = example.charAt(i);
+      if (wanted <= ' ') {
+        at = skipSpace(line, at);
+        i++;
+      } else if (isDigit(wanted)) {
+        int start = skipSpace(line, at);
+        at = skipDigits(line, start);
+        if (at == start) {
+          return 0;
+        }
+        i = skipDigits(example, i);
+      } else if (at < line.length() && line.charAt(at) == wanted) {
+        at++;
+        i++;
+      } else {
+        return 0;
+      }
+    }
+    return at;
+  }
+
+  private static int skipSpace(String text, int from) {
+    int at = from;
+    while (at < text.length() && text.charAt(at) <= ' ') {
+      at++;
+    }
+    return at;
+  }
+
+  private static int skipDigits(String text, int from) {
+    int at = from;
+    while (at < text.length() && isDigit(text.charAt(at))) {
+      at++;
+    }
+    return at;
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+}

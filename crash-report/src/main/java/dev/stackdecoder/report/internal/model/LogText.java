@@ -1,0 +1,112 @@
+package dev.stackdecoder.report.internal.model;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A report's bytes, cut into lines on demand. Each byte is one {@code char}, so that offsets are
+ * those of the file and bytes in any encoding survive; {@link #unicode} decodes a value.
+ */
+public final class LogText {
+  private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+
+  private final String name;
+  private final String raw;
+  private final List<LinePrefix> prefixes;
+
+  /**
+   * A line.
+   *
+   * @param content without prefix, indentation, quotation marks of a mail and trailing space
+   * @param end where its line break starts
+   * @param next where the next line starts
+   */
+  public record Line(int start, int contentStart, String content, int end, int next) {
+    public int contentEnd() {
+      return contentStart + content.length();
+    }
+
+    /** Whether the text stops in this line, which may then have lost its last characters. */
+    public boolean isUnfinished() {
+      return end == next;
+    }
+  }
+
+  public LogText(String name, String raw, List<LinePrefix> prefixes) {
+    this.name = name;
+    this.raw = raw;
+    this.prefixes = prefixes;
+  }
+
+  /** What messages call this report. */
+  public String name() {
+    return name;
+  }
+
+  public String raw() {
+    return raw;
+  }
+
+  public @Nullable Line firstLine() {
+    return lineAt(startOfLine(0));
+  }
+
+  public @Nullable Line after(Line line) {
+    return lineAt(line.next());
+  }
+
+  /** The start of the line that holds an offset. */
+  public int startOfLine(int offset) {
+    int start = offset;
+    while (start > 0 && !isBreak(raw.charAt(start - 1))) {
+      start--;
+    }
+    return raw.startsWith(BYTE_ORDER_MARK, start) ? start + BYTE_ORDER_MARK.length() : start;
+  }
+
+  /** The line that starts at an offset; null at the end of the text. */
+  public @Nullable Line lineAt(int start) {
+    int length = raw.length();
+    if (start >= length) {
+      return null;
+    }
+    int end = start;
+    while (end < length && !isBreak(raw.charAt(end))) {
+      end++;
+    }
+    int next = end;
+    while (next < length && raw.charAt(next) == '\r') {
+      next++;
+    }
+    if (next < length && raw.charAt(next) == '\n') {
+      next++;
+    }
+    // A no-break space, as web pages have it, is two bytes: two spaces keep every offset.
+    String text = raw.substring(start, end).replace("\u00c2\u00a0", "  ");
+    int from = 0;
+    for (LinePrefix prefix : prefixes) {
+      from = Math.max(from, prefix.lengthIn(text));
+    }
+    while (from < text.length() && (text.charAt(from) <= ' ' || text.charAt(from) == '>')) {
+      from++;
+    }
+    return new Line(start, start + from, text.substring(from).trim(), end, next);
+  }
+
+  /** Decodes a piece of the text as UTF-8. */
+  public static String unicode(String piece) {
+    return new String(piece.getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** The reverse of {@link #unicode}. */
+  public static String encoded(String text) {
+    return new String(text.getBytes(UTF_8), ISO_8859_1);
+  }
+
+  private static boolean isBreak(char c) {
+    return c == '\n' || c == '\r';
+  }
+}

@@ -1,0 +1,153 @@
+package dev.stackdecoder.report.internal.model;
+
+import dev.stackdecoder.core.internal.match.Evidence.Addressing;
+import dev.stackdecoder.internal.FrameText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Ties the module names of frames to the report's list of mappings, and addresses to both. */
+public final class ModuleMap {
+  /** Linkers leave up to 2 MiB between segments, and the kernel maps nothing there. */
+  private static final long LARGEST_GAP = 4 << 20;
+
+  private final List<Mapping> mappings;
+  private final TreeMap<Long, LoadedModule> byStart = new TreeMap<>();
+  private final Map<ModuleName, List<LoadedModule>> byName = new HashMap<>();
+  private final Map<Long, ModuleName> nameAtStart = new HashMap<>();
+  private final Map<ModuleName, Long> knownBases;
+  private final @Nullable String vmPath;
+
+  /**
+   * Groups the mappings into modules.
+   *
+   * @param names the modules that frames name
+   * @param knownBases those whose load base follows from the faulting address
+   */
+  public ModuleMap(
+      List<Mapping> mappings, Collection<ModuleName> names, Map<ModuleName, Long> knownBases) {
+    this.mappings = mappings;
+    this.knownBases = knownBases;
+    Map<String, List<LoadedModule>> byStem = new HashMap<>();
+    for (LoadedModule module : group(mappings)) {
+      byStart.put(module.start(), module);
+      String stem = ModuleName.stem(FrameText.fileName(module.path()));
+      byStem.computeIfAbsent(stem, unused -> new ArrayList<>()).add(module);
+    }
+    List<LoadedModule> vm = byStem.getOrDefault("libjvm", byStem.getOrDefault("jvm", List.of()));
+    vmPath = vm.isEmpty() ? null : vm.get(0).path();
+    for (ModuleName name : names) {
+      List<LoadedModule> found =
+          choose(name, byStem.getOrDefault(ModuleName.stem(name.name()), List.of()));
+      byName.put(name, found);
+      if (found.size() == 1) {
+        nameAtStart.put(found.get(0).start(), name);
+      }
+    }
+  }
+
+  /** Every line of the list. */
+  public List<Mapping> mappings() {
+    return mappings;
+  }
+
+  /** Where HotSpot's own library was. */
+  public @Nullable String vmPath() {
+    return vmPath;
+  }
+
+  /** The loaded files that a name may mean: one, unless the list lacks it or has it twice. */
+  public List<LoadedModule> loaded(ModuleName name) {
+    return byName.getOrDefault(name, List.of());
+  }
+
+  /** The address that a module's offsets count from. */
+  public @Nullable Long base(ModuleName name) {
+    Long known = knownBases.get(name);
+    List<LoadedModule> loaded = loaded(name);
+    if (known == null && loaded.size() == 1 && loaded.get(0).startsAtBase()) {
+      return loaded.get(0).start();
+    }
+    return known;
+  }
+
+  public @Nullable Mapping mappingAt(long address) {
+    for (Mapping mapping : mappings) {
+      if (mapping.contains(address)) {
+        return mapping;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * The frame for an address of the process, under the module name that the report's own frames
+   * use; null if no module is known to hold it.
+   */
+  public synchronized LogFrame.@Nullable Native frameAt(long address, boolean returnAddress) {
+    Map.Entry<Long, LoadedModule> below = byStart.floorEntry(address);
+    if (below == null || address >= below.getValue().end() || !below.getValue().startsAtBase()) {
+      return null;
+    }
+    LoadedModule module = below.getValue();
+    ModuleName name = nameAtStart.get(module.start());
+    if (name == null) {
+      name =
+          new ModuleName(FrameText.fileName(module.path()), module.path(), null, Addressing.OFFSET);
+      nameAtStart.put(module.start(), name);
+      byName.put(name, List.of(module));
+    }
+    return name.addressing() != Addressing.OFFSET
+        ? null
+        : new LogFrame.Native(
+            name.isVm() ? "V" : "C", name, address - module.start(), returnAddress, null, null);
+  }
+
+  private List<LoadedModule> choose(ModuleName name, List<LoadedModule> sameStem) {
+    Long base = knownBases.get(name);
+    LoadedModule atBase = base == null ? null : byStart.get(base);
+    if (atBase != null) {
+      return List.of(atBase);
+    }
+    List<LoadedModule> exact = new ArrayList<>();
+    for (LoadedModule module : sameStem) {
+      if (name.path() != null
+          ? module.path().equals(name.path())
+          : FrameText.fileName(module.path()).equalsIgnoreCase(name.name())) {
+        exact.add(module);
+      }
+    }
+    return exact.isEmpty() && name.path() == null ? sameStem : exact;
+  }
+
+  private static List<LoadedModule> group(List<Mapping> mappings) {
+    List<LoadedModule> modules = new ArrayList<>();
+    Map<String, List<Mapping>> open = new HashMap<>();
+    for (Mapping mapping : mappings) {
+      if (!mapping.isFile() || mapping.allows('s')) {
+        continue;
+      }
+      List<Mapping> run = open.get(mapping.path());
+      if (run != null && mapping.equals(run.get(0))) {
+        continue;
+      }
+      if (run == null || !continues(run.get(run.size() - 1), mapping)) {
+        run = new ArrayList<>();
+        open.put(mapping.path(), run);
+        modules.add(new LoadedModule(run));
+      }
+      run.add(mapping);
+    }
+    return modules;
+  }
+
+  private static boolean continues(Mapping last, Mapping next) {
+    long gap = next.start() - last.end();
+    return next.permissions() != null
+        && (gap == 0 || (gap > 0 && gap <= LARGEST_GAP && next.fileOffset() > 0));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.stackdecoder.report.internal.parse;
+
+import dev.stackdecoder.report.internal.model.MemoryDump;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects rows of the form {@code address: word word ...}, up to the first gap. */
+final class HexDump {
+  private static final int ROW_BYTES = 16;
+  private static final int MAX_BYTES = 64 << 10;
+
+  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private long start;
+  private int digitsPerWord;
+
+  /** Takes a row, and says whether the line was one. */
+  boolean add(String line, boolean bigEndian) {
+    List<String> words = Words.split(line.startsWith("=>") ? line.substring(2) : line, 18);
+    if (words.size() < 2) {
+      return false;
+    }
+    String first = words.get(0);
+    Long address = Words.hex(first.endsWith(":") ? first.substring(0, first.length() - 1) : first);
+    if (address == null || first.length() < 8) {
+      return false;
+    }
+    if (bytes.size() == 0) {
+      start = address;
+    }
+    if (address == start + bytes.size() && bytes.size() < MAX_BYTES) {
+      addWords(words.subList(1, words.size()), bigEndian);
+    }
+    return true;
+  }
+
+  private void addWords(List<String> words, boolean bigEndian) {
+    int rowEnd = bytes.size() + ROW_BYTES;
+    for (String word : words) {
+      Long value = Words.hex(word);
+      int digits = word.length() - (word.startsWith("0x") ? 2 : 0);
+      if (digitsPerWord == 0 && value != null && Integer.bitCount(digits) == 1 && digits > 1) {
+        digitsPerWord = digits;
+      }
+      // The column of characters follows a full row, and a cut can leave half a word.
+      if (value == null || digits != digitsPerWord || bytes.size() >= rowEnd) {
+        return;
+      }
+      int size = digits / 2;
+      for (int i = 0; i < size; i++) {
+        bytes.write((int) (value >>> (8 * (bigEndian ? size - 1 - i : i))));
+      }
+    }
+  }
+
+  @Nullable MemoryDump result() {
+    return bytes.size() == 0 ? null : new MemoryDump(start, bytes.toByteArray());
+  }
+}

@@ -1,0 +1,175 @@
+package dev.stackdecoder.report.internal.parse;
+
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.Failure.Kind;
+import dev.stackdecoder.report.internal.model.LogText;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what an hs_err log says about the error, from its header, siginfo and memory lines. */
+final class HotSpotFailure {
+  private static final String OLD_BANNER = "Unexpected Signal :";
+  private static final long PAGE_FAULT = 14;
+
+  private @Nullable Kind kind;
+  private @Nullable String errorLine;
+  private @Nullable String name;
+  private @Nullable String location;
+  private @Nullable String message;
+  private @Nullable Long pc;
+  private @Nullable String siginfo;
+  private @Nullable Long freePhysical;
+  private @Nullable Long totalPhysical;
+  private @Nullable Long freeSwap;
+  private boolean messageFollows;
+
+  void read(String line) {
+    boolean isMessage = messageFollows && !line.startsWith("JRE version");
+    messageFollows = false;
+    if (isMessage) {
+      message = message == null ? LogText.unicode(line) : message;
+    } else if (line.startsWith("There is insufficient memory for the Java") && kind == null) {
+      kind = Kind.OUT_OF_MEMORY;
+      messageFollows = true;
+    } else if (errorLine == null && isErrorLine(line)) {
+      readErrorLine(line);
+    } else if (line.startsWith("siginfo:")) {
+      siginfo = line;
+    } else if (line.startsWith("Memory: ") && line.contains("physical ")) {
+      String physical = line.substring(line.indexOf("physical "));
+      totalPhysical = size(physical, "physical ");
+      freePhysical = size(physical, "(");
+      int swap = line.indexOf("swap ");
+      freeSwap = swap < 0 ? null : size(line.substring(swap), "(");
+    } else if (line.startsWith("TotalPageFile size")) {
+      freeSwap = size(line, "AvailPageFile size ");
+    }
+  }
+
+  /**
+   * A console's header followed by the log of the same crash is one crash. An error after frames
+   * that had none belongs to another.
+   */
+  boolean startsAnotherCrash(String line, boolean afterFrames) {
+    return isErrorLine(line)
+        && (errorLine == null ? afterFrames && kind == null : !errorLine.equals(line));
+  }
+
+  private static boolean isErrorLine(String line) {
+    return line.startsWith(OLD_BANNER)
+        || line.startsWith("Internal Error (")
+        || line.startsWith("Out of Memory Error (")
+        || (!line.isEmpty()
+            && Character.isUpperCase(line.charAt(0))
+            && line.indexOf(' ') == line.indexOf(" (0x")
+            && line.contains(") at pc=0x"));
+  }
+
+  private void readErrorLine(String line) {
+    errorLine = line;
+    if (line.startsWith("Out of Memory Error")) {
+      kind = Kind.OUT_OF_MEMORY;
+      location = Words.between(line, "(", ")");
+    } else if (line.startsWith("Internal Error") || line.contains("(0xe0000000)")) {
+      kind = kind == null ? Kind.INTERNAL_ERROR : kind;
+      location = line.startsWith("Internal") ? Words.between(line, "(", ")") : null;
+      messageFollows = true;
+    } else if (line.contains("(0xe000000")) {
+      // The VM's own codes for a failed malloc, mmap or mprotect, printed as a signal by JDK 8.
+      kind = Kind.OUT_OF_MEMORY;
+    } else {
+      kind = Kind.SIGNAL;
+      boolean old = line.startsWith(OLD_BANNER);
+      name = Words.between(" " + (old ? Words.after(line, OLD_BANNER) : line) + " ", " ", " ");
+      pc = Words.hexAfter(line, old ? "PC=0x" : "pc=0x");
+      if (name != null && Words.decimal(name, 0) != null) {
+        name = Signals.name(Words.smallNumber(name, 0, 0));
+      }
+    }
+  }
+
+  boolean isKnown() {
+    return kind != null;
+  }
+
+  /** JDK 1.4 gives the faulting address and no native frame. */
+  boolean predatesFrameLines() {
+    return errorLine != null && errorLine.startsWith(OLD_BANNER);
+  }
+
+  @Nullable Kind kind() {
+    return kind;
+  }
+
+  @Nullable Long pc() {
+    return pc;
+  }
+
+  @Nullable Failure result(@Nullable Long faultingPc, Map<String, Long> registers) {
+    if (kind == null) {
+      String signal = siginfo == null ? null : Words.between(siginfo, "(SIG", ")");
+      return signal == null
+          ? null
+          : new Failure(
+              Kind.SIGNAL, "SIG" + signal, null, null, fault(faultingPc, registers), null);
+    }
+    return new Failure(
+        kind,
+        name,
+        location,
+        message,
+        kind == Kind.SIGNAL ? fault(faultingPc, registers) : null,
+        kind == Kind.OUT_OF_MEMORY ? shortage() : null);
+  }
+
+  private Failure.@Nullable Fault fault(@Nullable Long faultingPc, Map<String, Long> registers) {
+    if (siginfo == null) {
+      return null;
+    }
+    int codeAt = siginfo.indexOf("si_code");
+    String code = codeAt < 0 ? null : Words.between(siginfo.substring(codeAt), "(", ")");
+    Long address = null;
+    for (String label : new String[] {"si_addr: 0x", "si_addr=0x", " address 0x"}) {
+      address = address == null ? Words.hexAfter(siginfo, label) : address;
+    }
+    String access = null;
+    if (siginfo.contains("reading address")) {
+      access = "reading";
+    } else if (siginfo.contains("writing address")) {
+      access = "writing";
+    } else if (siginfo.contains("execution prevention")
+        || ("SIGSEGV".equals(name) && address != null && address.equals(faultingPc))) {
+      access = "executing";
+    } else if (registers.getOrDefault("trapno", 0L) == PAGE_FAULT) {
+      // Bit 1 of x86's page fault error code is set for a write.
+      access = (registers.getOrDefault("err", 0L) & 2) == 0 ? "reading" : "writing";
+    }
+    return new Failure.Fault(code, address, access);
+  }
+
+  private Failure.Shortage shortage() {
+    String text = message == null ? "" : message;
+    Long requested = Words.decimalAfter(text, "failed to map ");
+    requested = requested != null ? requested : Words.decimalAfter(text, "failed to allocate ");
+    String purpose = text;
+    if (requested != null) {
+      purpose = "";
+      for (String label : new String[] {" bytes for ", "Error detail: "}) {
+        purpose =
+            text.contains(label) ? text.substring(text.indexOf(label) + label.length()) : purpose;
+      }
+    }
+    purpose = purpose.endsWith(".") ? purpose.substring(0, purpose.length() - 1) : purpose;
+    return new Failure.Shortage(
+        requested, purpose.isEmpty() ? null : purpose, freePhysical, totalPhysical, freeSwap);
+  }
+
+  /** {@code 4036M} or {@code 66584576k} after a label, in bytes. */
+  private static @Nullable Long size(String line, String label) {
+    Long number = Words.decimalAfter(line, label);
+    if (number == null) {
+      return null;
+    }
+    return number << (line.contains(label + number + "M") ? 20 : 10);
+  }
+}

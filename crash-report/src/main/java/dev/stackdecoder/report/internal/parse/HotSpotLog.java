@@ -1,0 +1,214 @@
+package dev.stackdecoder.report.internal.parse;
+
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.LogText;
+import dev.stackdecoder.report.internal.model.LogText.Line;
+import dev.stackdecoder.report.internal.model.MachineState;
+import dev.stackdecoder.report.internal.model.Mapping;
+import dev.stackdecoder.report.internal.model.ModuleMap;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.model.Platform;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over an hs_err log. A section ends only at the heading of another: blank lines come and
+ * go when a log is pasted, and HotSpot does not always write them.
+ */
+final class HotSpotLog {
+  private static final int MAX_REGISTERS = 256;
+  private static final List<String> OTHER_HEADINGS =
+      List.of(
+          "---------------",
+          "Register to memory mapping",
+          "Stack slot to memory mapping",
+          "Current CompileTask",
+          "VM_Operation",
+          "Lock stack",
+          "Compiled method",
+          "VM Arguments",
+          "Heap at VM Abort",
+          "dbghelp:");
+
+  private enum Section {
+    OTHER,
+    PROBLEMATIC_FRAME,
+    FRAMES,
+    REGISTERS,
+    STACK_DUMP,
+    INSTRUCTIONS,
+    LIBRARIES
+  }
+
+  private final LogText text;
+  private final HotSpotFailure failure = new HotSpotFailure();
+  private final HotSpotPlatform platform = new HotSpotPlatform();
+  private final HotSpotStack stack;
+  private final Map<String, Long> registers = new LinkedHashMap<>();
+  private final HexDump stackDump = new HexDump();
+  private final HexDump instructions = new HexDump();
+  private final List<Mapping> mappings = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private Section section = Section.OTHER;
+  private boolean bigEndian;
+  private boolean whole;
+  private @Nullable String thread;
+  private @Nullable String classPath;
+  private @Nullable Long sp;
+  private @Nullable Long dumpedPc;
+  private MachineState.@Nullable Range stackBounds;
+
+  HotSpotLog(LogText text) {
+    this.text = text;
+    this.stack = new HotSpotStack(text.name());
+  }
+
+  CrashLog read() {
+    for (Line line = text.firstLine(); line != null; line = text.after(line)) {
+      String content = line.content();
+      String bare = content.startsWith("#") ? content.substring(1).trim() : content;
+      if (failure.startsAnotherCrash(bare, !stack.isEmpty())) {
+        notes.add("The text holds more than one crash. Only the first was read.");
+        break;
+      }
+      if (!bare.isEmpty() && !readHeading(bare) && !readInSection(line, bare)) {
+        readFact(line, bare);
+      }
+    }
+    return result();
+  }
+
+  private boolean readHeading(String line) {
+    if (line.startsWith("Problematic frame:")) {
+      section = Section.PROBLEMATIC_FRAME;
+    } else if (line.startsWith("Native frames:")) {
+      section = Section.FRAMES;
+      stack.startNativeFrames();
+    } else if (line.startsWith("Java frames:") || line.startsWith("Current Java thread:")) {
+      section = Section.FRAMES;
+      stack.startJavaFrames();
+    } else if (line.startsWith("JavaThread ") && line.endsWith("was being processed")) {
+      stack.leaveCrashingThread();
+    } else if (line.equals("Registers:")) {
+      section = Section.REGISTERS;
+    } else if (line.startsWith("Top of Stack:")) {
+      section = Section.STACK_DUMP;
+      sp = Words.hexAfter(line, "sp=0x");
+      bigEndian = platform.result(stack.modules(), mappings).isBigEndian();
+    } else if (line.startsWith("Instructions:")) {
+      section = Section.INSTRUCTIONS;
+      dumpedPc = Words.hexAfter(line, "pc=0x");
+      bigEndian = platform.result(stack.modules(), mappings).isBigEndian();
+    } else if (line.startsWith("Dynamic libraries:")) {
+      section = Section.LIBRARIES;
+    } else {
+      for (String heading : OTHER_HEADINGS) {
+        if (line.startsWith(heading)) {
+          section = Section.OTHER;
+          return true;
+        }
+      }
+      return false;
+    }
+    return true;
+  }
+
+  private boolean readInSection(Line line, String bare) {
+    return switch (section) {
+      case PROBLEMATIC_FRAME -> {
+        section = Section.OTHER;
+        yield stack.addProblematicFrame(frame(line, bare));
+      }
+      case FRAMES -> stack.addToSection(frame(line, bare));
+      case REGISTERS -> !line.isUnfinished() && readRegisters(bare);
+      case STACK_DUMP -> !line.isUnfinished() && stackDump.add(bare, bigEndian);
+      case INSTRUCTIONS -> !line.isUnfinished() && instructions.add(bare, bigEndian);
+      case LIBRARIES -> {
+        Mapping mapping = line.isUnfinished() ? null : MappingLine.parse(bare);
+        yield mapping != null && mappings.add(mapping);
+      }
+      case OTHER -> false;
+    };
+  }
+
+  private void readFact(Line line, String bare) {
+    if (bare.startsWith("Current thread") && thread == null) {
+      String name = Words.between(bare, "\"", "\"");
+      thread = name == null ? null : LogText.unicode(name);
+    } else if (bare.startsWith("Stack: [")) {
+      Long low = Words.hexAfter(bare, "[0x");
+      Long high = Words.hexAfter(bare, ",0x");
+      stackBounds = low == null || high == null ? null : new MachineState.Range(low, high);
+      sp = sp == null ? Words.hexAfter(bare, "sp=0x") : sp;
+    } else if (bare.startsWith("java_class_path (initial):")) {
+      classPath = LogText.unicode(Words.after(bare, "java_class_path (initial):"));
+    } else if (!stack.addLoose(frame(line, bare))) {
+      whole |= bare.startsWith("vm_info:") || bare.equals("END.") || bare.startsWith("Error ID :");
+      platform.read(bare);
+      failure.read(bare);
+    }
+  }
+
+  private @Nullable LogFrame frame(Line line, String bare) {
+    return HotSpotFrameLine.parse(line, bare, line.isUnfinished() && failure.isKnown());
+  }
+
+  /** {@code RAX=0x..., R8 =0x...} and {@code x0=0x... x1=0x...}. */
+  private boolean readRegisters(String line) {
+    int at = line.indexOf("=0x");
+    if (at < 0 || at > 8) {
+      return false;
+    }
+    int from = 0;
+    for (; at >= 0 && registers.size() < MAX_REGISTERS; at = line.indexOf("=0x", from)) {
+      String name = line.substring(from, at).replace(',', ' ').trim();
+      from = Words.endOfHex(line, at + 3);
+      Long value = Words.hex(line.substring(at + 3, from));
+      if (value != null && name.indexOf(' ') < 0) {
+        registers.putIfAbsent(name.toLowerCase(Locale.ROOT), value);
+      }
+    }
+    return true;
+  }
+
+  private CrashLog result() {
+    Platform where = platform.result(stack.modules(), mappings);
+    Long pc = failure.pc() != null ? failure.pc() : dumpedPc;
+    HotSpotStack.Frames frames = stack.result(failure.kind(), pc);
+    Map<ModuleName, Long> bases = Map.of();
+    if (pc != null
+        && !frames.stack().isEmpty()
+        && frames.stack().get(0) instanceof LogFrame.Native top
+        && top.module() != null
+        && HotSpotStack.isAt(top, pc)) {
+      bases = Map.of(top.module(), pc - top.address());
+    }
+    ModuleMap modules = new ModuleMap(mappings, stack.modules(), bases);
+    List<LogFrame> crashing = new ArrayList<>(frames.stack());
+    if (failure.predatesFrameLines() && pc != null) {
+      LogFrame top = modules.frameAt(pc, false);
+      crashing.add(0, top != null ? top : new LogFrame.Native("C", null, pc, false, null, null));
+    }
+    return new CrashLog(
+        "hs_err",
+        text,
+        where,
+        failure.result(pc, registers),
+        thread,
+        frames.problematic(),
+        crashing,
+        frames.others(),
+        new MachineState(pc, sp, registers, stackDump.result(), instructions.result(), stackBounds),
+        modules,
+        classPath == null || classPath.equals("<not set>")
+            ? List.of()
+            : List.of(classPath.split(where.isWindows() ? ";" : ":", -1)),
+        !whole,
+        notes);
+  }
+}

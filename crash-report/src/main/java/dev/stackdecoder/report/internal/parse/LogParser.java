@@ -1,0 +1,142 @@
+package dev.stackdecoder.report.internal.parse;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.LinePrefix;
+import dev.stackdecoder.report.internal.model.LogText;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.zip.GZIPInputStream;
+
+/** Reads a crash report of any format. Each refusal is an {@link UnreadableFileException}. */
+public final class LogParser {
+  /** The largest report, after decompression. */
+  public static final int MAX_BYTES = 64 << 20;
+
+  private static final int LONGEST_PREFIX = 300;
+  private static final List<ReportFormat> FORMATS =
+      List.of(new HotSpotFormat(), new TombstoneFormat(), new NativeImageFormat());
+
+  private LogParser() {}
+
+  public static CrashLog parse(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return parse(file.toString(), in);
+    } catch (NoSuchFileException e) {
+      throw new UnreadableFileException(file.toString(), "no such file", e);
+    } catch (AccessDeniedException e) {
+      throw new UnreadableFileException(file.toString(), "permission denied", e);
+    } catch (IOException e) {
+      throw new UnreadableFileException(file.toString(), "cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** Reads plain or gzip bytes, and leaves the stream open. */
+  public static CrashLog parse(String name, InputStream in) {
+    byte[] bytes = readAll(name, in);
+    if (startsWith(bytes, 0x1f, 0x8b)) {
+      try (InputStream inflated = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
+        bytes = readAll(name + " (gzip)", inflated);
+      } catch (IOException e) {
+        throw new UnreadableFileException(name, "damaged gzip header", e);
+      }
+    }
+    return parse(name, bytes);
+  }
+
+  /** Reads bytes that are already decompressed, of whatever size the caller allows. */
+  public static CrashLog parse(String name, byte[] bytes) {
+    // PowerShell's ">" writes UTF-16.
+    boolean wide = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
+    String raw = wide ? LogText.encoded(new String(bytes, UTF_16)) : new String(bytes, ISO_8859_1);
+    LogText plain = new LogText(name, raw, List.of());
+    for (ReportFormat format : FORMATS) {
+      List<Integer> found = new ArrayList<>();
+      for (String landmark : format.landmarks()) {
+        int at = raw.indexOf(landmark);
+        if (at >= 0) {
+          found.add(at);
+        }
+      }
+      if (!found.isEmpty()) {
+        return parse(format, plain, found);
+      }
+    }
+    for (ReportFormat format : FORMATS) {
+      Matcher frame = format.frameStart().matcher(raw);
+      if (frame.find()) {
+        return parse(format, plain, List.of(frame.start()));
+      }
+    }
+    throw notAReport(plain);
+  }
+
+  private static CrashLog parse(ReportFormat format, LogText plain, List<Integer> landmarks) {
+    List<LinePrefix> prefixes = new ArrayList<>();
+    for (int at : landmarks) {
+      String before = plain.raw().substring(Math.min(at, plain.startOfLine(at)), at);
+      if (before.stripLeading().startsWith("{\"")) {
+        throw new UnreadableFileException(
+            plain.name(), "the report is wrapped in JSON; extract its text first, with jq -r");
+      }
+      String example = before.replace("\u00c2\u00a0", "  ").stripTrailing();
+      example = example.endsWith("#") ? example.substring(0, example.length() - 1) : example;
+      LinePrefix prefix = new LinePrefix(example);
+      if (!example.isBlank() && example.length() <= LONGEST_PREFIX && !prefixes.contains(prefix)) {
+        prefixes.add(prefix);
+      }
+    }
+    CrashLog log = format.parse(new LogText(plain.name(), plain.raw(), prefixes));
+    if (log.failure() == null && log.allFrames().isEmpty()) {
+      throw plain.raw().indexOf(0) >= 0
+          ? notAReport(plain)
+          : new UnreadableFileException(
+              plain.name(), "holds a piece of a crash report, but neither its error nor a frame");
+    }
+    return log;
+  }
+
+  private static UnreadableFileException notAReport(LogText text) {
+    String raw = text.raw();
+    String problem;
+    if (raw.isBlank()) {
+      problem = "is empty";
+    } else if (raw.startsWith("PK\3\4")) {
+      problem = "is a zip archive; unpack the crash report first";
+    } else if (raw.indexOf(0) >= 0) {
+      problem = "not a crash report: it is binary, or UTF-16 without a byte-order mark";
+    } else {
+      problem =
+          "not a crash report: expected a HotSpot hs_err log, an Android tombstone or a GraalVM"
+              + " Native Image dump";
+    }
+    return new UnreadableFileException(text.name(), problem);
+  }
+
+  private static byte[] readAll(String name, InputStream in) {
+    try {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new UnreadableFileException(name, "larger than 64 MiB, the limit for a crash report");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new UnreadableFileException(name, "cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private static boolean startsWith(byte[] bytes, int first, int second) {
+    return bytes.length >= 2 && bytes[0] == (byte) first && bytes[1] == (byte) second;
+  }
+}

@@ -1,0 +1,183 @@
+package dev.stackdecoder.report.internal.parse;
+
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.LogText;
+import dev.stackdecoder.report.internal.model.LogText.Line;
+import dev.stackdecoder.report.internal.model.MachineState;
+import dev.stackdecoder.report.internal.model.Mapping;
+import dev.stackdecoder.report.internal.model.ModuleMap;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.model.Platform;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a tombstone. Its first thread is the one that crashed. */
+final class Tombstone {
+  private static final int MAX_REGISTERS = 256;
+
+  private final LogText text;
+  private final FrameTally tally;
+  private final List<LogFrame> stack = new ArrayList<>();
+  private final List<LogFrame> others = new ArrayList<>();
+  private final Map<String, Long> registers = new LinkedHashMap<>();
+  private final List<Mapping> mappings = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final HexDump instructions = new HexDump();
+  private boolean firstThread = true;
+  private boolean inInstructions;
+  private boolean inMap;
+  private boolean cutInStack;
+  private @Nullable String fingerprint;
+  private @Nullable String abi;
+  private @Nullable String thread;
+  private @Nullable String signalLine;
+  private @Nullable String message;
+
+  Tombstone(LogText text) {
+    this.text = text;
+    this.tally = new FrameTally(text.name());
+  }
+
+  CrashLog read() {
+    for (Line line = text.firstLine(); line != null; line = text.after(line)) {
+      String content = line.content();
+      if (content.startsWith("*** *** ***") && !stack.isEmpty()) {
+        notes.add("The text holds more than one crash. Only the first was read.");
+        break;
+      }
+      LogFrame frame = TombstoneFrameLine.parse(line);
+      if (frame != null) {
+        tally.count(frame);
+        boolean startsAgain = content.startsWith("#00") && !stack.isEmpty();
+        (others.isEmpty() && !startsAgain ? stack : others).add(frame);
+        cutInStack = others.isEmpty() && line.isUnfinished() && !content.endsWith(")");
+      } else if (!content.isEmpty()) {
+        readFact(content, line.isUnfinished());
+      }
+    }
+    return result();
+  }
+
+  private void readFact(String line, boolean cut) {
+    if (inInstructions && (cut || instructions.add(line, false))) {
+      return;
+    }
+    inInstructions = false;
+    if (line.startsWith("Build fingerprint:")) {
+      fingerprint = Words.between(line, "'", "'");
+    } else if (line.startsWith("ABI:")) {
+      abi = Words.between(line, "'", "'");
+    } else if (line.startsWith("--- --- ---")) {
+      firstThread = false;
+    } else if (line.startsWith("memory map")) {
+      inMap = true;
+    } else if (line.startsWith("memory near pc") || line.startsWith("code around pc")) {
+      inInstructions = firstThread;
+    } else if (thread == null && line.startsWith("pid: ")) {
+      thread = Words.between(line, "name: ", ">>>");
+    } else if (thread == null && line.startsWith("\"") && line.contains("sysTid=")) {
+      thread = Words.between(line, "\"", "\"");
+    } else if (signalLine == null && line.startsWith("signal ") && line.contains("(SIG")) {
+      signalLine = line;
+    } else if (line.startsWith("Abort message: '")) {
+      String quoted = Words.after(line, "Abort message: '");
+      message = quoted.endsWith("'") ? quoted.substring(0, quoted.length() - 1) : quoted;
+    } else if (message == null && line.startsWith("Cause: ")) {
+      message = Words.after(line, "Cause: ");
+    } else if (inMap && !cut) {
+      readMapping(line);
+    } else if (signalLine != null && stack.isEmpty() && !cut) {
+      readRegisters(line);
+    }
+  }
+
+  private void readRegisters(String line) {
+    List<String> words = Words.split(line, 12);
+    for (int i = 0; i + 1 < words.size() && registers.size() < MAX_REGISTERS; i += 2) {
+      Long value = Words.hex(words.get(i + 1));
+      if (value == null || words.get(i).length() > 4 || words.get(i + 1).length() < 8) {
+        return;
+      }
+      registers.putIfAbsent(words.get(i), value);
+    }
+  }
+
+  /** {@code start-last permissions offset size path (BuildId: ...)}. */
+  private void readMapping(String line) {
+    List<String> words = Words.split(line.startsWith("--->") ? line.substring(4) : line, 5);
+    int dash = words.size() < 4 ? -1 : words.get(0).indexOf('-');
+    if (dash < 0) {
+      return;
+    }
+    Long start = Words.hex(words.get(0).substring(0, dash).replace("'", ""));
+    Long offset = Words.hex(words.get(2));
+    Long size = Words.hex(words.get(3));
+    String path = words.size() == 5 ? words.get(4) : "";
+    for (String remark : List.of(" (BuildId: ", " (load b")) {
+      path = path.contains(remark) ? path.substring(0, path.indexOf(remark)) : path;
+    }
+    if (start != null && offset != null && size != null) {
+      mappings.add(MappingLine.of(start, start + size, words.get(1), offset, path));
+    }
+  }
+
+  private CrashLog result() {
+    Long pc = register("pc", "rip", "eip");
+    Map<ModuleName, Long> bases = Map.of();
+    if (pc != null
+        && !stack.isEmpty()
+        && stack.get(0) instanceof LogFrame.Native top
+        && top.module() != null
+        && HotSpotStack.isAt(top, pc)) {
+      bases = Map.of(top.module(), pc - top.address());
+    }
+    String release = fingerprint == null ? null : Words.between(fingerprint, ":", "/");
+    String arch = "arm64".equals(abi) ? "aarch64" : abi;
+    return new CrashLog(
+        "tombstone",
+        text,
+        new Platform("android", arch, "Android", 0, release, null),
+        failure(),
+        thread == null ? null : LogText.unicode(thread.trim()),
+        signalLine == null || stack.isEmpty() ? null : stack.get(0),
+        stack,
+        others,
+        new MachineState(
+            pc, register("sp", "rsp", "esp"), registers, null, instructions.result(), null),
+        new ModuleMap(mappings, tally.modules(), bases),
+        List.of(),
+        stack.isEmpty() || cutInStack || abi == null,
+        notes);
+  }
+
+  private @Nullable Long register(String... names) {
+    for (String name : names) {
+      if (registers.containsKey(name)) {
+        return registers.get(name);
+      }
+    }
+    return null;
+  }
+
+  /** {@code signal 11 (SIGSEGV), code 1 (SEGV_MAPERR), fault addr 0x10}. */
+  private @Nullable Failure failure() {
+    if (signalLine == null) {
+      return null;
+    }
+    int codeAt = signalLine.indexOf("code ");
+    String code = codeAt < 0 ? null : Words.between(signalLine.substring(codeAt), "(", ")");
+    Long address = Words.hexAfter(signalLine.replace("addr 0x", "addr "), "fault addr ");
+    return new Failure(
+        Failure.Kind.SIGNAL,
+        Words.between(signalLine, "(", ")"),
+        null,
+        message == null ? null : LogText.unicode(message),
+        new Failure.Fault(code, address, null),
+        null);
+  }
+}

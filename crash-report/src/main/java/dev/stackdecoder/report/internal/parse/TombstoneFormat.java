@@ -1,0 +1,24 @@
+package dev.stackdecoder.report.internal.parse;
+
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.LogText;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Android's tombstones, their excerpts in logcat, and {@code debuggerd -b} backtraces. */
+final class TombstoneFormat implements ReportFormat {
+  @Override
+  public List<String> landmarks() {
+    return List.of("Build fingerprint: '", "ABI: '", "#00 pc ");
+  }
+
+  @Override
+  public Pattern frameStart() {
+    return Pattern.compile("#\\d{2,3}[ \t]{1,8}pc[ \t]{1,8}(?:0x)?\\p{XDigit}{4}");
+  }
+
+  @Override
+  public CrashLog parse(LogText text) {
+    return new Tombstone(text).read();
+  }
+}

@@ -1,0 +1,119 @@
+package dev.stackdecoder.report.internal.resolve;
+
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.model.Platform;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Says where the symbols of a module are to be had. */
+public final class Advice {
+  private static final List<String> SYSTEM_FOLDERS =
+      List.of("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/", "/system/", "/apex/", "/vendor/");
+
+  /** Who ships a module. */
+  public enum Owner {
+    JDK,
+    SYSTEM,
+    APPLICATION
+  }
+
+  private Advice() {}
+
+  public static Owner owner(CrashLog log, ModuleName module, @Nullable String path) {
+    String file = path == null ? "" : path.replace('\\', '/').toLowerCase(Locale.ROOT);
+    String home = jdkHome(log);
+    if (module.isVm() || (home != null && file.startsWith(home))) {
+      return Owner.JDK;
+    }
+    boolean system =
+        file.contains(":/windows/")
+            || (SYSTEM_FOLDERS.stream().anyMatch(file::startsWith) && !file.contains("/jni/"));
+    return system ? Owner.SYSTEM : Owner.APPLICATION;
+  }
+
+  /** The folder above {@code lib} or {@code bin} that holds the VM's library. */
+  private static @Nullable String jdkHome(CrashLog log) {
+    String vm = log.modules().vmPath();
+    String path = vm == null ? "" : vm.replace('\\', '/').toLowerCase(Locale.ROOT);
+    int end = Math.max(path.lastIndexOf("/lib/"), path.lastIndexOf("/bin/"));
+    return end <= "/usr".length() ? null : path.substring(0, end + 1);
+  }
+
+  /**
+   * What to do about a module.
+   *
+   * @param haveBinary whether the right binary was found, so that only debug information is missing
+   */
+  static String on(CrashLog log, ModuleName module, @Nullable String path, boolean haveBinary) {
+    String os = Objects.requireNonNullElse(log.platform().os(), "");
+    return switch (owner(log, module, path)) {
+      case JDK -> jdk(log.platform(), path == null ? "" : path, haveBinary);
+      case SYSTEM -> system(os, module, haveBinary);
+      case APPLICATION -> application(os, module, haveBinary);
+    };
+  }
+
+  private static String jdk(Platform platform, String path, boolean haveBinary) {
+    String name = Objects.requireNonNullElse(platform.runtimeName(), "");
+    String version = Objects.requireNonNullElse(platform.version(), "of the same build");
+    String all = (name + " " + version + " " + platform.vmInfo()).toLowerCase(Locale.ROOT);
+    int major = platform.major();
+    String symbols;
+    if (all.contains("temurin")) {
+      symbols = "the debug image (\"debugimage\") of Temurin " + version;
+    } else if (all.contains("debian")
+        || all.contains("ubuntu")
+        || path.contains("-openjdk-amd64")) {
+      symbols = "the package openjdk-" + major + "-dbg of " + version;
+    } else if (all.contains("red_hat") || all.contains("mockbuild")) {
+      String series = major == 8 ? "1.8.0" : String.valueOf(major);
+      symbols = "the package java-" + series + "-openjdk-headless-debuginfo of " + version;
+    } else if (all.contains("corretto")) {
+      symbols = "Amazon Corretto's debug symbols for " + version;
+    } else if (all.contains("microsoft")) {
+      symbols = "the debug symbols archive of Microsoft's build " + version;
+    } else if (all.contains("zulu")) {
+      symbols = "Azul's debug symbols for Zulu " + version;
+    } else if (all.contains("java(tm)") || all.contains("hotspot(tm)")) {
+      return haveBinary
+          ? "Oracle publishes no debug symbols for JDK " + version
+          : "give --symbols the home of Oracle's JDK " + version;
+    } else {
+      symbols = "its vendor's debug symbols for JDK " + version;
+    }
+    return "give --symbols " + (haveBinary ? "" : "that JDK's home and ") + symbols;
+  }
+
+  private static String system(String os, ModuleName module, boolean haveBinary) {
+    String binary = haveBinary ? "" : "a copy of the file from the crashed machine, and ";
+    return switch (os) {
+      case "windows" -> "give --symbols " + binary + "its PDB or its vendor's symbol server";
+      case "macos" -> "Apple publishes no debug symbols for the system's libraries";
+      case "android" -> "give --symbols the symbols folder of that Android build";
+      default ->
+          "give --symbols "
+              + binary
+              + "the distribution's debug package"
+              + (module.name().startsWith("libc.so") ? " (libc6-dbg, glibc-debuginfo)" : "")
+              + " or debuginfod server";
+    };
+  }
+
+  private static String application(String os, ModuleName module, boolean haveBinary) {
+    String debugFile =
+        switch (os) {
+          case "windows" -> "PDB";
+          case "macos" -> "dSYM";
+          default -> "debug file or an unstripped copy";
+        };
+    if (haveBinary) {
+      return "give --symbols its " + debugFile + ", from the same build";
+    }
+    return module.isArbitrary()
+        ? "give --symbols the library that crashed, or the jar or APK that it came from"
+        : "give --symbols the build that crashed, with its " + debugFile;
+  }
+}

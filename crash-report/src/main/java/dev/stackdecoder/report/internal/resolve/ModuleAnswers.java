@@ -1,0 +1,204 @@
+package dev.stackdecoder.report.internal.resolve;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.Status;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleDecoder;
+import dev.stackdecoder.core.internal.match.Evidence.Addressing;
+import dev.stackdecoder.core.internal.match.Match;
+import dev.stackdecoder.internal.DecodedFrame;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.LoadedModule;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.model.PrintedName;
+import dev.stackdecoder.report.internal.resolve.Selection.Checked;
+import dev.stackdecoder.spi.Image;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Looks the frames of one module up in its files. Files that fit equally well must agree. */
+final class ModuleAnswers {
+  private final ModuleName module;
+  private final Selection selection;
+  private final boolean showPaths;
+  private final List<Source> sources = new ArrayList<>();
+  private final Map<Long, DecodedFrame> answers = new LinkedHashMap<>();
+
+  private record Source(Checked checked, ModuleDecoder decoder) {
+    @Nullable Identity identity() {
+      return checked.file().image().identity();
+    }
+
+    int richness() {
+      return (decoder.module().debugInfoFile() != null ? 4 : 0)
+          + (decoder.module().hasPrivateSymbols() ? 2 : 0)
+          + (checked.file().has(Image.Content.CODE) ? 1 : 0);
+    }
+  }
+
+  ModuleAnswers(
+      Engine engine,
+      ModuleName module,
+      Selection selection,
+      List<LogFrame.Native> frames,
+      boolean showPaths) {
+    this.module = module;
+    this.selection = selection;
+    this.showPaths = showPaths;
+    for (Checked checked : selection.files()) {
+      sources.add(new Source(checked, engine.decoder(checked.file())));
+    }
+    sources.sort(Comparator.comparingInt(source -> -source.richness()));
+    Set<Identity> builds = new HashSet<>();
+    sources.removeIf(source -> source.identity() != null && !builds.add(source.identity()));
+    sources.forEach(source -> prepare(source, frames));
+  }
+
+  private static void prepare(Source source, List<LogFrame.Native> frames) {
+    long shift = source.checked().verdict().shift();
+    try {
+      source
+          .decoder()
+          .prepare(
+              frames.stream()
+                  .mapToLong(frame -> frame.address() + shift - (frame.returnAddress() ? 1 : 0))
+                  .distinct()
+                  .toArray());
+    } catch (UnreadableFileException e) {
+      // Each frame carries this as its reason.
+    }
+  }
+
+  ReportFrame answer(LogFrame.Native frame, boolean unwound) {
+    DecodedFrame answer = lookUp(frame).askedAs(frame.address(), module.name());
+    answers.putIfAbsent(frame.address(), answer);
+    boolean hasAnswer = answer.status() == Status.RESOLVED || answer.unnamedFunction() != null;
+    return new ReportFrame(
+        frame,
+        unwound,
+        answer,
+        hasAnswer && selection.match() == Match.NAME_ONLY,
+        selection.isConfirmed() && isNamedAfterNeighbour(frame, answer));
+  }
+
+  private DecodedFrame lookUp(LogFrame.Native frame) {
+    if (sources.isEmpty()) {
+      return unresolved(frame, selection.status(), selection.reason());
+    }
+    Source best = sources.get(0);
+    if (frame.returnAddress() && best.checked().verdict().withoutCall().contains(frame.address())) {
+      return unresolved(
+          frame,
+          Status.MODULE_MISMATCH,
+          "no call precedes "
+              + FrameText.hex(frame.address())
+              + " in "
+              + name(best)
+              + ": the runtime misread the stack, or the file is another build");
+    }
+    DecodedFrame answer = decode(best, frame);
+    for (Source other : sources.subList(1, sources.size())) {
+      boolean twoBuilds = best.identity() != null && other.identity() != null;
+      if (differ(answer, decode(other, frame), twoBuilds)) {
+        return unresolved(
+            frame,
+            Status.MODULE_AMBIGUOUS,
+            name(best)
+                + " and "
+                + name(other)
+                + " fit the report equally well and give different answers; give only the one"
+                + " that crashed");
+      }
+    }
+    return answer;
+  }
+
+  private static DecodedFrame decode(Source source, LogFrame.Native frame) {
+    long offset = frame.address() + source.checked().verdict().shift();
+    return frame.returnAddress()
+        ? source.decoder().decodeReturnAddress(offset)
+        : source.decoder().decode(offset);
+  }
+
+  /** A copy of the same build may merely know less. Another build must say the same. */
+  private static boolean differ(DecodedFrame richer, DecodedFrame other, boolean twoBuilds) {
+    if (richer.status() != Status.RESOLVED || (other.status() != Status.RESOLVED && !twoBuilds)) {
+      return false;
+    }
+    if (other.status() != Status.RESOLVED || richer.offset() != other.offset()) {
+      return true;
+    }
+    if (other.file() == null && !twoBuilds) {
+      return !Objects.equals(richer.symbol(), other.symbol()) && richer.file() == null;
+    }
+    return !FrameText.function(richer).equals(FrameText.function(other))
+        || !richer.inlines().toString().equals(other.inlines().toString());
+  }
+
+  /** Whether the printed name is that of a function which ends before the frame's own starts. */
+  private boolean isNamedAfterNeighbour(LogFrame.Native frame, Frame answer) {
+    PrintedName printed = frame.printed();
+    if (answer.status() != Status.NO_SYMBOL || printed == null || !printed.isEvidence()) {
+      return false;
+    }
+    Source best = sources.get(0);
+    long start = frame.address() - printed.offset() + best.checked().verdict().shift();
+    Frame neighbour = best.decoder().decode(start);
+    return neighbour.status() == Status.RESOLVED && neighbour.offset() == 0;
+  }
+
+  private DecodedFrame unresolved(LogFrame.Native frame, Status status, String reason) {
+    return DecodedFrame.unresolved(module.name(), frame.address(), status, reason);
+  }
+
+  private String name(Source source) {
+    return showPaths ? source.checked().file().toString() : source.checked().file().name();
+  }
+
+  /** Sums up the frames that were asked for. */
+  ModuleReport report(CrashLog log) {
+    List<LoadedModule> loaded = log.modules().loaded(module);
+    String path =
+        module.path() == null && loaded.size() == 1 ? loaded.get(0).path() : module.path();
+    List<DecodedFrame> unresolved =
+        answers.values().stream().filter(frame -> frame.status() != Status.RESOLVED).toList();
+    Status status = unresolved.isEmpty() ? Status.RESOLVED : unresolved.get(0).status();
+    String reason = unresolved.isEmpty() ? null : unresolved.get(0).reason();
+    Source best = sources.isEmpty() ? null : sources.get(0);
+    boolean lacksLines = best == null || best.decoder().module().debugInfoFile() == null;
+    if (best != null && reason == null && !best.decoder().warnings().isEmpty()) {
+      reason = best.decoder().warnings().get(0);
+    } else if (best != null && reason == null && lacksLines) {
+      reason = "no lines, since neither it nor a debug file has any";
+    }
+    String advice = null;
+    if (lacksLines && status != Status.MODULE_AMBIGUOUS) {
+      advice =
+          module.addressing() == Addressing.ABSOLUTE
+              ? "give --symbols the executable, built with -g"
+              : Advice.on(log, module, path, best != null);
+    }
+    return new ModuleReport(
+        module,
+        path,
+        selection.identity() != null || best == null ? selection.identity() : best.identity(),
+        best == null ? null : name(best),
+        selection.match(),
+        status,
+        answers.size(),
+        unresolved.size(),
+        reason,
+        advice);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.stackdecoder.report.internal.text;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.Status;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.PrintedName;
+import dev.stackdecoder.report.internal.model.PrintedName.Author;
+import dev.stackdecoder.report.internal.model.Remarks;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to write after a frame's address. Each name that we write is followed by a remark in
+ * parentheses, so that a later run does not take it for the runtime's own.
+ */
+record FrameAnswer(String text, List<Frame.Inline> inlines) {
+  /** Null if the line is better left as it is. */
+  static @Nullable FrameAnswer of(ReportFrame frame) {
+    if (frame.logged() instanceof LogFrame.Java java) {
+      return java.bci() < 0 || java.file() == null
+          ? null
+          : plain("(" + FrameText.printable(java.file()) + ":" + java.line() + ")");
+    }
+    Frame answer = frame.answer();
+    if (answer == null || !(frame.logged() instanceof LogFrame.Native code)) {
+      return null;
+    }
+    PrintedName printed = code.printed();
+    boolean provisional = printed != null && printed.author() == Author.US_UNVERIFIED;
+    String caveat = frame.unverified() ? "  " + Remarks.UNVERIFIED : "";
+    if (answer.status() == Status.RESOLVED) {
+      if (printed != null && !provisional && addsNothing(answer, frame.unverified(), printed)) {
+        return null;
+      }
+      String noLine = answer.file() == null ? "  " + Remarks.NO_LINE : "";
+      return new FrameAnswer(FrameText.function(answer) + noLine + caveat, answer.inlines());
+    }
+    Frame.Bounds bounds = answer.unnamedFunction();
+    if (bounds != null && (printed == null || provisional || frame.namedAfterNeighbour())) {
+      String range = FrameText.hex(bounds.start()) + ".." + FrameText.hex(bounds.end());
+      return plain(Remarks.UNNAMED + range + ")" + caveat);
+    }
+    return provisional && answer.status() == Status.MODULE_MISMATCH ? plain("") : null;
+  }
+
+  private static boolean addsNothing(Frame answer, boolean unverified, PrintedName printed) {
+    boolean sameFunction = printed.offset() == answer.offset();
+    if (unverified && (printed.author() == Author.RUNTIME_OR_US || !sameFunction)) {
+      return true;
+    }
+    boolean mangled = printed.name().startsWith("_Z") || printed.name().startsWith("_R");
+    return answer.file() == null && sameFunction && !mangled;
+  }
+
+  private static FrameAnswer plain(String text) {
+    return new FrameAnswer(text, List.of());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.stackdecoder.report.internal.text;
+
+import dev.stackdecoder.Status;
+import dev.stackdecoder.core.internal.match.Match;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.resolve.ModuleReport;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells which files were used, what is missing, and how to get it. */
+public final class MissingText {
+  private MissingText() {}
+
+  public static List<String> lines(ResolvedReport report) {
+    int frames = 0;
+    int unresolved = 0;
+    for (ModuleReport module : report.modules()) {
+      frames += module.frames();
+      unresolved += module.unresolvedFrames();
+    }
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        frames == 0
+            ? "The report has no frame in a native library."
+            : "Resolved " + (frames - unresolved) + " of " + count(frames, "native frame") + ".");
+    for (ModuleReport module : report.modules()) {
+      lines.add("  " + module.module().name() + ": " + state(module));
+      if (module.reason() != null) {
+        lines.add("    " + module.reason());
+      }
+      if (module.advice() != null) {
+        lines.add("    Fix: " + module.advice());
+      }
+    }
+    if (report.log().truncated()) {
+      lines.add("The report is cut off or only an excerpt; the whole of it may tell more.");
+    }
+    lines.addAll(report.notes());
+    lines.replaceAll(FrameText::printable);
+    return lines;
+  }
+
+  private static String state(ModuleReport module) {
+    String frames = count(module.frames(), "frame");
+    Match match = module.match();
+    if (match == null) {
+      return frames + ", " + module.status();
+    }
+    return frames
+        + (module.status() == Status.RESOLVED
+            ? ""
+            : ", " + module.unresolvedFrames() + " " + module.status())
+        + ", from "
+        + module.file()
+        + (match == Match.NAME_ONLY
+            ? " (unverified: nothing in the report confirms this file)"
+            : " (matched by " + match + ")");
+  }
+
+  public static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,54 @@
+package dev.stackdecoder.core.internal.match;
+
+import dev.stackdecoder.Identity;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report says of one module. Any part may be unknown.
+ *
+ * @param formats the file formats that the report's system loads; empty if any may be
+ * @param addressing what the addresses in {@code frames} and {@code code} count from
+ * @param imageSize the size of a module that is mapped in one piece, or 0
+ * @param vmInfo for the VM's own library, its sentence about its build
+ * @param vmVersion for the VM's own library, the build of its JDK
+ */
+public record Evidence(
+    List<String> formats,
+    @Nullable String architecture,
+    @Nullable Identity identity,
+    Addressing addressing,
+    List<Site> frames,
+    @Nullable Code code,
+    List<Mapped> mappings,
+    long imageSize,
+    @Nullable String vmInfo,
+    @Nullable String vmVersion) {
+
+  /** What an address counts from. */
+  public enum Addressing {
+    /** The load base. */
+    OFFSET,
+    /** It is the file's own virtual address. */
+    VIRTUAL,
+    /** It is the process's address, and the report does not say where the module was loaded. */
+    ABSOLUTE
+  }
+
+  /**
+   * A frame in the module.
+   *
+   * @param function the name that the runtime printed, if it printed an offset too
+   * @param functionStart where that function starts
+   */
+  public record Site(
+      long address, boolean returnAddress, @Nullable String function, long functionStart) {}
+
+  /** Instructions as the process had them. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
+  public record Code(long address, byte[] bytes) {}
+
+  /** A mapping of the file, in offsets from the load base. */
+  public record Mapped(
+      long start, long end, long fileOffset, boolean executable, boolean writable) {}
+}
