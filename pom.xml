@@ -25,6 +25,7 @@
     <module>decoder-core</module>
     <module>crash-report</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -29,14 +29,16 @@ public final class Command {
    */
   public static Command of(Object... words) {
     List<String> flat = new ArrayList<>();
-    for (Object word : words) {
-      if (word instanceof Iterable<?> several && !(word instanceof Path)) {
-        several.forEach(each -> flat.add(String.valueOf(each)));
-      } else {
-        flat.add(word.toString());
-      }
-    }
+    spread(List.of(words), flat);
     return new Command(flat);
+  }
+
+  private static void spread(Object word, List<String> flat) {
+    if (word instanceof Iterable<?> several && !(word instanceof Path)) {
+      several.forEach(each -> spread(each, flat));
+    } else {
+      flat.add(word.toString());
+    }
   }
 
   /** A program that {@link Tools#program} finds. */

@@ -1,0 +1,51 @@
+package dev.stackdecoder.core;
+
+import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Resources;
+import dev.stackdecoder.testing.Tools;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Builds ELF files from the sources in {@code /elf}. */
+final class ElfFixtures {
+  private static final List<String> SOURCES =
+      List.of(
+          "shapes.h",
+          "area.cpp",
+          "entry.cpp",
+          "calls.c",
+          "far.c",
+          "labels.s",
+          "folded.cpp",
+          "words.rs",
+          "sum.go");
+
+  private ElfFixtures() {}
+
+  /** Runs commands, separated by semicolons, in a folder with the sources. */
+  static void build(Path folder, String script) {
+    Tools.assumeLinux();
+    SOURCES.forEach(source -> Resources.copy("/elf/" + source, folder));
+    for (String line : script.split(";", -1)) {
+      List<String> words = List.of(line.strip().split(" +"));
+      if (line.contains("-fuse-ld=lld")) {
+        Tools.program("ld.lld");
+      }
+      Command.tool(words.get(0), words.subList(1, words.size()))
+          .in(folder)
+          .env("GOCACHE", folder.resolve("go-cache"))
+          .env("GOPROXY", "off")
+          .output();
+    }
+  }
+
+  /** A stripped {@code lib.so} with its debug information in {@code lib.debug}. */
+  static Path strippedLibrary(Path folder, String options) {
+    build(
+        folder,
+        "g++ -O2 -g -shared -fPIC "
+            + options
+            + " area.cpp entry.cpp -o lib.so; objcopy --only-keep-debug lib.so lib.debug; objcopy --strip-all --add-gnu-debuglink=lib.debug lib.so");
+    return folder.resolve("lib.so");
+  }
+}
