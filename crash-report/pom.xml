@@ -24,6 +24,11 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.stackdecoder</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>

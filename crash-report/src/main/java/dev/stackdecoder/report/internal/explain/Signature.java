@@ -44,8 +44,9 @@ public final class Signature {
       }
       words.addAll(telling(parts(report)));
     }
+    words.removeIf(String::isBlank);
     if (words.isEmpty()) {
-      words.add(failure == null || failure.name() == null ? "unknown" : failure.name());
+      words.add(failure == null || failure.name() == null || failure.name().isBlank() ? "unknown" : failure.name());
     }
     String text = FrameText.printable(String.join(" | ", words));
     return text.length() > LONGEST ? text.substring(0, LONGEST - 3) + "..." : text;

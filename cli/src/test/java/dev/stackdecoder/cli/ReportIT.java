@@ -1,0 +1,83 @@
+package dev.stackdecoder.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackdecoder.testing.Command.Result;
+import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReportIT {
+  private static final Path EXAMPLES = Tools.projectRoot().resolve("examples");
+  private static final Path LOG = EXAMPLES.resolve("hs_err.log");
+  private static final String FRAME =
+      """
+
+      C  [libdemo.so+0x1106]  demo::poke(int*, int)+0x6  (demo.cpp:12)
+           inlined: demo::store  (demo.cpp:5)
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void resolvesTheExampleFromTheFilesBesideIt() {
+    Result result = Stackdecoder.command("report", "hs_err.log").in(EXAMPLES).run();
+    assertThat(result.status()).isZero();
+    assertThat(result.out()).contains(FRAME, "j  Crash.update(J)V+3  (Crash.java:6)\n");
+    assertThat(result.err()).startsWith("Resolved ").contains("libdemo.so (matched by code-bytes)");
+  }
+
+  @Test
+  void ownOutputFromStandardInputStaysTheSame() {
+    String first = Stackdecoder.command("report", LOG).output();
+    assertThat(Stackdecoder.command("report", "-", "--symbols", EXAMPLES).input(first).output())
+        .isEqualTo(first);
+  }
+
+  @Test
+  void unresolvedFramesAreNoFailure() throws IOException {
+    Result result =
+        Stackdecoder.command("report", "--json", Files.copy(LOG, folder.resolve("a.log"))).run();
+    assertThat(result.status()).isZero();
+    assertThat(result.out()).hasLineCount(1).contains("\"status\":\"module-not-found\"");
+    assertThat(result.err()).contains("looked for libdemo.so at /opt/demo/libdemo.so", "Fix: ");
+  }
+
+  @Test
+  void summaryFitsAScreen() {
+    String summary = Stackdecoder.command("report", "--summary", LOG).output();
+    assertThat(summary)
+        .startsWith("SIGSEGV in demo::store (demo.cpp:5)")
+        .contains("Crash.update (Crash.java:6)", "near null", "RDI", "/opt/demo/libdemo.so");
+    assertThat(summary.lines().count()).isLessThanOrEqualTo(28);
+  }
+
+  @Test
+  void groupsAFolder() throws IOException {
+    String log = Files.readString(LOG);
+    Files.writeString(folder.resolve("a.log"), log);
+    Files.writeString(folder.resolve("b.log"), log);
+    Files.writeString(
+        folder.resolve("c.log"),
+        log.replace("[libdemo.so", "[libelse.so").replace("Instructions:", ""));
+    Files.writeString(folder.resolve("notes.txt"), "to do");
+    assertThat(Stackdecoder.command("report", "--summary", folder, "--symbols", EXAMPLES).output())
+        .contains(
+            "3 reports in 2 groups", "    2  demo::store\n", "    1  libelse.so | Crash.poke");
+    assertThat(Stackdecoder.command("report", "--group-by", "call-site", "--json", folder).output())
+        .startsWith("{\"groups\":[{\"key\":\"Crash.poke < Crash.update\",\"count\":3,");
+  }
+
+  @Test
+  void refusesWhatIsNoReportInOneLine() {
+    for (Path file : new Path[] {EXAMPLES.resolve("demo.cpp"), folder.resolve("none"), folder}) {
+      Result result = Stackdecoder.command("report", file).run();
+      assertThat(result.status()).isEqualTo(1);
+      assertThat(result.out()).isEmpty();
+      assertThat(result.err()).hasLineCount(1).contains(file.toString());
+    }
+  }
+}

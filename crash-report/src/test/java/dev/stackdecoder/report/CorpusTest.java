@@ -1,0 +1,90 @@
+package dev.stackdecoder.report;
+
+import static dev.stackdecoder.report.Reports.json;
+import static dev.stackdecoder.report.Reports.text;
+import static dev.stackdecoder.report.Reports.untrusted;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
+
+/** Public crash logs, and the facts that an independent script took from them. */
+class CorpusTest {
+  private static List<Path> reports() throws IOException {
+    try (Stream<Path> files = Files.walk(Tools.corpus())) {
+      List<Path> reports =
+          files
+              .filter(file -> file.getFileName().toString().matches(".*\\.log|android.*|graalvm.*"))
+              .sorted()
+              .toList();
+      assertThat(reports).isNotEmpty();
+      return reports;
+    }
+  }
+
+  @Test
+  void logsMatchTheirFacts() throws IOException {
+    List<String> rows = Files.readAllLines(Tools.corpus().resolve("facts.tsv"));
+    SoftAssertions softly = new SoftAssertions();
+    for (String row : rows.subList(1, rows.size())) {
+      String[] facts = row.split("\t", -1);
+      ResolvedReport report =
+          untrusted(Reports.read(Tools.corpus().resolve("hs_err").resolve(facts[0])));
+      JsonNode json = json(report);
+      String os = json.path("os").asText();
+      long listed =
+          report.log().stack().stream()
+              .filter(frame -> frame instanceof LogFrame.Native code && code.module() != null)
+              .count();
+      softly
+          .assertThat(
+              List.of(
+                  facts[0],
+                  os.equals("solaris") ? "other" : os,
+                  json.at("/runtime/major").asText("-"),
+                  json.at("/error/name").asText(json.at("/error/kind").asText("-")),
+                  json.at("/problematicFrame/module").asText("-"),
+                  json.at("/problematicFrame/moduleOffset").asText("-"),
+                  facts[6].equals("-") ? "-" : String.valueOf(listed)))
+          .containsExactly(facts);
+    }
+    softly.assertAll();
+  }
+
+  @Test
+  void withoutSymbolsEveryByteSurvives() throws IOException {
+    for (Path file : reports()) {
+      String log = Reports.read(file);
+      assertThat(text(untrusted(log)).equals(log)).as(file.toString()).isTrue();
+    }
+  }
+
+  @Test
+  void passedOnTheyGiveTheSameFrames() throws IOException {
+    SoftAssertions softly = new SoftAssertions();
+    for (Path file : reports()) {
+      String log = Reports.read(file);
+      List<String> clean = frames(log);
+      for (Passed passed : Passed.values()) {
+        softly.assertThat(frames(passed.form(log))).as("%s %s", file, passed).isEqualTo(clean);
+      }
+    }
+    softly.assertAll();
+  }
+
+  private static List<String> frames(String log) {
+    // The offset of a name in the last line of a cut-off log is not trusted.
+    return Reports.parse(log).stack().stream()
+        .map(frame -> frame.toString().replaceAll("place=.*|offset=-?\\d+| +", ""))
+        .toList();
+  }
+}

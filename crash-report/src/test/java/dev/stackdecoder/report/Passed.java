@@ -1,0 +1,75 @@
+package dev.stackdecoder.report;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.function.IntFunction;
+import java.util.zip.GZIPOutputStream;
+
+/** The ways in which people pass a report on. */
+enum Passed {
+  CRLF,
+  DOUBLE_CR,
+  CR,
+  BYTE_ORDER_MARK,
+  GZIP,
+  POWERSHELL,
+  MARKDOWN,
+  MAIL,
+  INDENTED,
+  COLLAPSED_SPACES,
+  NO_BREAK_SPACES,
+  DOUBLE_SPACED,
+  CONTAINER,
+  COMPOSE,
+  SYSLOG;
+
+  String form(String original) {
+    String text = original.replace("\r", "");
+    return switch (this) {
+      case CRLF -> text.replace("\n", "\r\n");
+      case DOUBLE_CR -> text.replace("\n", "\r\r\n");
+      case CR -> text.replace("\n", "\r");
+      case BYTE_ORDER_MARK -> new String("\ufeff".getBytes(UTF_8), ISO_8859_1) + text;
+      case GZIP -> gzip(text);
+      case POWERSHELL ->
+          new String(
+              ("\ufeff" + new String(text.getBytes(ISO_8859_1), UTF_8)).getBytes(UTF_16LE),
+              ISO_8859_1);
+      case MARKDOWN -> "## It crashed\n\n```text\n" + text + "\n```\nAny idea?\n";
+      case MAIL -> "On Monday you wrote:\n" + prefixed(text, line -> "> > ");
+      case INDENTED -> prefixed(text, line -> "\t  ");
+      case COLLAPSED_SPACES -> text.replaceAll("[ \t]+", " ");
+      case NO_BREAK_SPACES -> text.replace("  ", " \u00c2\u00a0");
+      case DOUBLE_SPACED -> text.replace("\n", "\n\n");
+      case CONTAINER ->
+          prefixed(text, line -> "2025-01-31T10:00:0" + line % 10 + "." + line + "Z stdout F ");
+      case COMPOSE -> prefixed(text, line -> "shop-1  | ");
+      case SYSLOG -> prefixed(text, line -> "Feb  3 10:00:01 host java[812]: ");
+    };
+  }
+
+  private static String prefixed(String text, IntFunction<String> prefix) {
+    StringBuilder out = new StringBuilder();
+    String[] lines = text.split("\n", -1);
+    for (int i = 0; i < lines.length; i++) {
+      out.append(i == 0 ? "" : "\n").append(prefix.apply(i)).append(lines[i]);
+    }
+    return out.toString();
+  }
+
+  private static String gzip(String text) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(ISO_8859_1));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toString(ISO_8859_1);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.stackdecoder.report;
+
+import static dev.stackdecoder.report.Reports.EXAMPLES;
+import static dev.stackdecoder.report.Reports.at;
+import static dev.stackdecoder.report.Reports.json;
+import static dev.stackdecoder.report.Reports.local;
+import static dev.stackdecoder.report.Reports.text;
+import static dev.stackdecoder.report.Reports.untrusted;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The example's log, as people pass it on. */
+class PassedOnTest {
+  private static final String LOG = Reports.read(EXAMPLES.resolve("hs_err.log"));
+  private static final String ANSWER = "demo::poke(int*, int)+0x6  (demo.cpp:12)";
+  private static final List<String> SAMPLES =
+      List.of(
+          "windows.log",
+          "macos.log",
+          "memory.log",
+          "internal.log",
+          "logcat.txt",
+          "native-image.txt",
+          "native-image-old.txt");
+
+  @ParameterizedTest
+  @EnumSource
+  void givesTheSameReport(Passed passed) {
+    ResolvedReport report = untrusted(passed.form(LOG), EXAMPLES);
+    assertThat(json(report)).isEqualTo(json(untrusted(LOG, EXAMPLES)));
+    assertThat(text(report)).contains(ANSWER, "inlined: demo::store", "(Crash.java:6)");
+    assertThat(text(untrusted(text(report), EXAMPLES))).isEqualTo(text(report));
+  }
+
+  @Test
+  void addedLinesGetThePrefixAndLineEndOfTheirFrame() {
+    String passed = Passed.CRLF.form(Passed.COMPOSE.form(LOG)) + "\u00ff\u0085";
+    String text = text(untrusted(passed, EXAMPLES));
+    assertThat(text)
+        .contains(ANSWER + "\r\nshop-1  |      inlined: demo::store  (demo.cpp:5)\r\n")
+        .contains(ANSWER + "\r\nshop-1  | #      inlined: demo::store  (demo.cpp:5)\r\n");
+    assertThat(
+            text.replaceAll(
+                "\r\n[^\n]*inlined: [^\r]*|  demo::poke[^\r]*|  \\(Crash.java:\\d+\\)", ""))
+        .isEqualTo(passed);
+  }
+
+  @Test
+  void headerFromAConsole() {
+    String header =
+        "Starting\n\tat shop.Main.main(Main.java:3)\n" + LOG.substring(0, LOG.indexOf("-----"));
+    ResolvedReport report = local(header, EXAMPLES);
+    assertThat(report.frames()).hasSize(1);
+    assertThat(text(report)).contains(ANSWER + "  (unverified)");
+    assertThat(at(report, "/truncated")).isEqualTo("true");
+    assertThat(json(local(header + LOG, EXAMPLES))).isEqualTo(json(local(LOG, EXAMPLES)));
+  }
+
+  @Test
+  void onlyFrameLines() {
+    assertThat(text(local("12:00 C [libdemo.so+0x1106]\n12:01 j Crash.update(J)V+3", EXAMPLES)))
+        .isEqualTo(
+            "12:00 C [libdemo.so+0x1106]  "
+                + ANSWER
+                + "  (unverified)\n12:00      inlined: demo::store  (demo.cpp:5)\n"
+                + "12:01 j Crash.update(J)V+3  (Crash.java:6)");
+  }
+
+  @Test
+  void evidenceOfOneCrashNamesNoFrameOfAnother() {
+    String second = LOG.replace("pid=", "pid=9");
+    ResolvedReport report = untrusted(LOG + "\n" + second, EXAMPLES);
+    assertThat(text(report)).contains(ANSWER).endsWith(second);
+    assertThat(at(report, "/notes/0")).contains("more than one crash");
+  }
+
+  @Test
+  void logCutAnywhereIsNeverAMismatch() {
+    int firstFrame = LOG.indexOf("0x1106]") + 8;
+    for (int end = firstFrame; end < LOG.indexOf("vm_info"); end += 331) {
+      ResolvedReport report = local(LOG.substring(0, end), EXAMPLES);
+      assertThat(at(report, "/frames/0/line")).as("cut at %d", end).isEqualTo("12");
+      assertThat(report.log().truncated()).isTrue();
+    }
+  }
+
+  @Test
+  void damageGivesAReportOrOneRefusal() {
+    Random random = new Random(1);
+    String[] pieces = {
+      "", "\n", "(", ")", "[", "+0x", " ", "0x", "ffffffffffffffffff", "<", ":", "-", "#"
+    };
+    int read = 0;
+    for (int round = 0; round < 2000; round++) {
+      StringBuilder text =
+          new StringBuilder(Reports.resource("/samples/" + SAMPLES.get(round % SAMPLES.size())));
+      for (int edits = 1 + random.nextInt(30); edits > 0; edits--) {
+        int at = random.nextInt(text.length());
+        text.replace(at, at + random.nextInt(6), pieces[random.nextInt(pieces.length)]);
+      }
+      try {
+        ResolvedReport report = untrusted(text.toString());
+        assertThat(text(report)).isEqualTo(text.toString());
+        assertThat(at(report, "/signature")).isNotEmpty();
+        read++;
+      } catch (UnreadableFileException e) {
+        assertThat(e.getMessage()).contains("crash report");
+      }
+    }
+    assertThat(read).isGreaterThan(1500);
+  }
+
+  @Test
+  void refusalsNameTheCause() {
+    refused("", "is empty");
+    refused(
+        "Exception in thread \"main\"\n\tat shop.Main.main(Main.java:3)\n", "not a crash report");
+    refused(Reports.read(EXAMPLES.resolve("libdemo.so")), "binary");
+    refused("PK\3\4", "zip archive");
+    refused("{\"log\":\"# Problematic frame:\\n\"}\n", "wrapped in JSON");
+    refused(Passed.GZIP.form(LOG).substring(0, 500), "(gzip): cannot be read");
+    refused(Passed.GZIP.form(" ".repeat(LogParser.MAX_BYTES + 1)), "larger than 64 MiB");
+    refused("C  [a.so+0x1]\n".repeat(100_001), "100,000 frames");
+  }
+
+  private static void refused(String text, String cause) {
+    assertThatThrownBy(() -> Reports.parse(text))
+        .isInstanceOf(UnreadableFileException.class)
+        .hasMessageContaining(cause);
+  }
+}
