@@ -140,6 +140,9 @@ final class ReportCommand implements Callable<Integer> {
     if (members.isEmpty() && status == 0) {
       throw new UnreadableFileException(String.join(", ", files), "holds no crash report");
     }
+    if (members.isEmpty()) {
+      return status;
+    }
     if (passedOver > 0) {
       streams.warn(
           "passed over "

@@ -62,7 +62,7 @@ class ReportIT {
     Files.writeString(folder.resolve("b.log"), log);
     Files.writeString(
         folder.resolve("c.log"),
-        log.replace("[libdemo.so", "[libelse.so").replace("Instructions:", ""));
+        log.replace("libdemo.so", "libelse.so").replace("Instructions:", ""));
     Files.writeString(folder.resolve("notes.txt"), "to do");
     assertThat(Stackdecoder.command("report", "--summary", folder, "--symbols", EXAMPLES).output())
         .contains(

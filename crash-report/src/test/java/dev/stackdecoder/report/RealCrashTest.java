@@ -54,7 +54,9 @@ class RealCrashTest {
     assumeTrue(System.getProperty("os.arch").equals("amd64"), "expects x86-64 frames");
     classes = JniCrash.classes(shared.resolve("classes"), 0);
     build = JniCrash.library(shared.resolve("build")).getParent();
-    otherBuild = JniCrash.library(shared.resolve("other"), "-DANOTHER_BUILD", "-fno-toplevel-reorder").getParent();
+    otherBuild =
+        JniCrash.library(shared.resolve("other"), "-DANOTHER_BUILD", "-fno-toplevel-reorder")
+            .getParent();
     deepBuild = JniCrash.library(shared.resolve("deep"), "-O0").getParent();
     movedLines = Files.createDirectory(shared.resolve("moved"));
     Files.writeString(

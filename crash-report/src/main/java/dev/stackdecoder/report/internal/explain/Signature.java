@@ -46,7 +46,10 @@ public final class Signature {
     }
     words.removeIf(String::isBlank);
     if (words.isEmpty()) {
-      words.add(failure == null || failure.name() == null || failure.name().isBlank() ? "unknown" : failure.name());
+      words.add(
+          failure == null || failure.name() == null || failure.name().isBlank()
+              ? "unknown"
+              : failure.name());
     }
     String text = FrameText.printable(String.join(" | ", words));
     return text.length() > LONGEST ? text.substring(0, LONGEST - 3) + "..." : text;
@@ -89,13 +92,21 @@ public final class Signature {
     return telling(parts);
   }
 
+  static List<ReportFrame> topFrames(ResolvedReport report) {
+    return report.frames().subList(0, Math.min(MOST_FRAMES, report.frames().size()));
+  }
+
   private static List<Part> parts(ResolvedReport report) {
     List<Part> parts = new ArrayList<>();
-    for (ReportFrame frame : report.frames().stream().limit(MOST_FRAMES).toList()) {
+    boolean inJava = false;
+    for (ReportFrame frame : topFrames(report)) {
       if (frame.logged() instanceof LogFrame.Java java) {
         String name = ShortNames.ofMethod(java);
-        if (!NameList.JAVA_PLUMBING.contains(name)) {
-          parts.add(new Part(name, !NameList.SAYS_LITTLE.contains(name)));
+        boolean saysEnough = !NameList.SAYS_LITTLE.contains(name);
+        // The layers of a library come and go as the JIT inlines them, so only its first counts.
+        if (!NameList.JAVA_PLUMBING.contains(name) && (saysEnough || !inJava)) {
+          parts.add(new Part(name, saysEnough));
+          inJava = true;
         }
       } else if (frame.logged() instanceof LogFrame.Stub stub) {
         addFunction(

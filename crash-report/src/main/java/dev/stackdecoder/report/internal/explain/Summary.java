@@ -86,7 +86,8 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
   }
 
   private static String headline(@Nullable Failure failure, @Nullable ReportFrame culprit) {
-    String where = culprit == null ? "" : " in " + innermost(culprit);
+    String name = culprit == null ? "" : innermost(culprit);
+    String where = name.isEmpty() ? "" : (name.startsWith("0x") ? " at " : " in ") + name;
     if (failure == null) {
       return "A stack" + where;
     }
@@ -102,7 +103,7 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
   }
 
   private static @Nullable ReportFrame firstTellingFrame(ResolvedReport report) {
-    for (ReportFrame frame : report.frames()) {
+    for (ReportFrame frame : Signature.topFrames(report)) {
       String function = frame.function();
       if (function == null || !NameList.SAYS_NOTHING.contains(ShortNames.ofFunction(function))) {
         return frame;
@@ -154,7 +155,7 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
   /** The module of the top frame, and if that is the system's, the module that called it. */
   private static @Nullable String library(ResolvedReport report, @Nullable ReportFrame culprit) {
     List<String> names = new ArrayList<>();
-    List<ReportFrame> frames = report.frames();
+    List<ReportFrame> frames = Signature.topFrames(report);
     for (int i = culprit == null ? frames.size() : frames.indexOf(culprit);
         i < frames.size();
         i++) {

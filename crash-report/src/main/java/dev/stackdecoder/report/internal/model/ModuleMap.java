@@ -15,6 +15,8 @@ public final class ModuleMap {
   /** Linkers leave up to 2 MiB between segments, and the kernel maps nothing there. */
   private static final long LARGEST_GAP = 4 << 20;
 
+  private static final int MOST_NAMESAKES = 256;
+
   private final List<Mapping> mappings;
   private final TreeMap<Long, LoadedModule> byStart = new TreeMap<>();
   private final Map<ModuleName, List<LoadedModule>> byName = new HashMap<>();
@@ -36,7 +38,10 @@ public final class ModuleMap {
     for (LoadedModule module : group(mappings)) {
       byStart.put(module.start(), module);
       String stem = ModuleName.stem(FrameText.fileName(module.path()));
-      byStem.computeIfAbsent(stem, unused -> new ArrayList<>()).add(module);
+      List<LoadedModule> namesakes = byStem.computeIfAbsent(stem, unused -> new ArrayList<>());
+      if (namesakes.size() < MOST_NAMESAKES) {
+        namesakes.add(module);
+      }
     }
     List<LoadedModule> vm = byStem.getOrDefault("libjvm", byStem.getOrDefault("jvm", List.of()));
     vmPath = vm.isEmpty() ? null : vm.get(0).path();

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HotSpotLog {
   private static final int MAX_REGISTERS = 256;
+  private static final int MAX_CLASS_PATH = 10_000;
   private static final List<String> OTHER_HEADINGS =
       List.of(
           "---------------",
@@ -55,7 +56,6 @@ final class HotSpotLog {
   private final List<Mapping> mappings = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private Section section = Section.OTHER;
-  private boolean bigEndian;
   private boolean whole;
   private @Nullable String thread;
   private @Nullable String classPath;
@@ -99,11 +99,9 @@ final class HotSpotLog {
     } else if (line.startsWith("Top of Stack:")) {
       section = Section.STACK_DUMP;
       sp = Words.hexAfter(line, "sp=0x");
-      bigEndian = platform.result(stack.modules(), mappings).isBigEndian();
     } else if (line.startsWith("Instructions:")) {
       section = Section.INSTRUCTIONS;
       dumpedPc = Words.hexAfter(line, "pc=0x");
-      bigEndian = platform.result(stack.modules(), mappings).isBigEndian();
     } else if (line.startsWith("Dynamic libraries:")) {
       section = Section.LIBRARIES;
     } else {
@@ -126,8 +124,8 @@ final class HotSpotLog {
       }
       case FRAMES -> stack.addToSection(frame(line, bare));
       case REGISTERS -> !line.isUnfinished() && readRegisters(bare);
-      case STACK_DUMP -> !line.isUnfinished() && stackDump.add(bare, bigEndian);
-      case INSTRUCTIONS -> !line.isUnfinished() && instructions.add(bare, bigEndian);
+      case STACK_DUMP -> !line.isUnfinished() && stackDump.add(bare, platform.isBigEndian());
+      case INSTRUCTIONS -> !line.isUnfinished() && instructions.add(bare, platform.isBigEndian());
       case LIBRARIES -> {
         Mapping mapping = line.isUnfinished() ? null : MappingLine.parse(bare);
         yield mapping != null && mappings.add(mapping);
@@ -207,7 +205,7 @@ final class HotSpotLog {
         modules,
         classPath == null || classPath.equals("<not set>")
             ? List.of()
-            : List.of(classPath.split(where.isWindows() ? ";" : ":", -1)),
+            : List.of(classPath.split(where.isWindows() ? ";" : ":", MAX_CLASS_PATH)),
         !whole,
         notes);
   }

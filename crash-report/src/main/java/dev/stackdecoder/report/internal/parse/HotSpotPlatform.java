@@ -18,6 +18,7 @@ final class HotSpotPlatform {
   private String vmLine = "";
   private @Nullable String vmInfo;
   private boolean otherBsd;
+  private boolean bigEndian;
 
   void read(String line) {
     if (line.length() > LONGEST_LINE) {
@@ -27,11 +28,16 @@ final class HotSpotPlatform {
       jreLine = LogText.unicode(Words.after(line, "JRE version:"));
     } else if (line.startsWith("Java VM:")) {
       vmLine = LogText.unicode(Words.after(line, "Java VM:"));
+      bigEndian = result(List.of(), List.of()).isBigEndian();
     } else if (line.startsWith("vm_info:")) {
       vmInfo = LogText.unicode(Words.after(line, "vm_info:"));
     } else if (line.startsWith("uname:")) {
       otherBsd = line.contains("BSD ") && !line.contains("Darwin");
     }
+  }
+
+  boolean isBigEndian() {
+    return bigEndian;
   }
 
   Platform result(Collection<ModuleName> modules, List<Mapping> mappings) {

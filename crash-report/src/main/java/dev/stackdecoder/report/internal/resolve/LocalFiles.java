@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one way from a path in a report to a file of this machine. It is closed for an upload. */
 final class LocalFiles {
-  private static final int MAX_CLASS_PATH = 10_000;
+  
 
   private final CrashLog log;
   private final ResolveOptions options;
@@ -49,7 +49,7 @@ final class LocalFiles {
   List<Path> classPath() {
     if (classPath == null) {
       Set<Path> found = new LinkedHashSet<>();
-      for (String entry : log.classPath().stream().distinct().limit(MAX_CLASS_PATH).toList()) {
+      for (String entry : new LinkedHashSet<>(log.classPath())) {
         boolean wildcard = entry.endsWith("*");
         Path path = resolve(wildcard ? entry.substring(0, entry.length() - 1) : entry);
         if (path != null && wildcard) {

@@ -189,6 +189,9 @@ final class ModuleAnswers {
               ? "give --symbols the executable, built with -g"
               : Advice.on(log, module, path, best != null);
     }
+    // A decoder's reason for a stripped file already asks for its debug file.
+    boolean saidAlready =
+        status == Status.NO_SYMBOL && Advice.owner(log, module, path) == Advice.Owner.APPLICATION;
     return new ModuleReport(
         module,
         path,
@@ -198,7 +201,6 @@ final class ModuleAnswers {
         status,
         answers.size(),
         unresolved.size(),
-        reason,
-        advice);
+        reason, saidAlready ? null : advice);
   }
 }

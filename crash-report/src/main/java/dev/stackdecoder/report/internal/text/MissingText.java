@@ -5,6 +5,7 @@ import dev.stackdecoder.core.internal.match.Match;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.resolve.ModuleReport;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.model.LogFrame;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,7 @@ public final class MissingText {
     lines.add(
         frames == 0
             ? "The report has no frame in a native library."
-            : "Resolved " + (frames - unresolved) + " of " + count(frames, "native frame") + ".");
+            : "Resolved " + (frames - unresolved) + " of " + count(frames, "frame") + " in native libraries.");
     for (ModuleReport module : report.modules()) {
       lines.add("  " + module.module().name() + ": " + state(module));
       if (module.reason() != null) {
@@ -32,6 +33,13 @@ public final class MissingText {
       if (module.advice() != null) {
         lines.add("    Fix: " + module.advice());
       }
+    }
+    long outside =
+        report.frames().stream()
+            .filter(frame -> frame.logged() instanceof LogFrame.Native code && code.module() == null)
+            .count();
+    if (outside > 0) {
+      lines.add("  in no library (generated code, or a bad pointer): " + count((int) outside, "frame"));
     }
     if (report.log().truncated()) {
       lines.add("The report is cut off or only an excerpt; the whole of it may tell more.");

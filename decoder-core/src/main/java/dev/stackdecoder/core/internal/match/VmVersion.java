@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Segment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class VmVersion {
   private static final String MARK = "), built on ";
-  private static final int CHUNK = 1 << 20;
+  private static final int CHUNK = 256 << 10;
   private static final int LONGEST_SENTENCE = 1024;
 
   private VmVersion() {}
@@ -24,7 +25,7 @@ final class VmVersion {
     if ((reported == null && version == null) || !image.contents().contains(Image.Content.CODE)) {
       return Finding.NOTHING;
     }
-    String own = sentence(file, image.architecture());
+    String own = sentence(file, image);
     if (own == null) {
       return Finding.NOTHING;
     }
@@ -53,29 +54,52 @@ final class VmVersion {
     return text.replaceAll("\\s+", " ");
   }
 
-  /** A universal file has one sentence for each CPU. */
-  private static @Nullable String sentence(ByteSource file, String architecture) {
-    String otherCpu = architecture.equals("x86_64") ? "-aarch64 JRE" : "-amd64 JRE";
+  /** Constants lie among the data, if the linker separates that from code, so those come first. */
+  private static @Nullable String sentence(ByteSource file, Image image) {
     byte[] buffer = new byte[CHUNK + 2 * LONGEST_SENTENCE];
-    for (long position = 0; position < file.size(); position += CHUNK) {
-      int length = (int) Math.min(buffer.length, file.size() - position);
-      file.read(position, buffer, 0, length);
-      String text = new String(buffer, 0, length, ISO_8859_1);
-      for (int at = text.indexOf(MARK); at >= 0; at = text.indexOf(MARK, at + 1)) {
-        int start = text.lastIndexOf(0, at) + 1;
-        int end = text.indexOf(0, at);
-        if (start == 0 || end < 0) {
-          at = end < 0 ? length : end;
-          continue;
+    for (boolean amongData : new boolean[] {true, false}) {
+      for (long position = 0; position < file.size(); position += CHUNK) {
+        if (holdsData(image, position) == amongData) {
+          int length = (int) Math.min(buffer.length, file.size() - position);
+          file.read(position, buffer, 0, length);
+          String sentence = sentenceIn(new String(buffer, 0, length, ISO_8859_1), image);
+          if (sentence != null) {
+            return sentence;
+          }
         }
-        String sentence = text.substring(start, end);
-        if (sentence.contains("JRE (") && !sentence.contains(otherCpu)) {
-          // Whatever the linker put before the sentence need not end in a zero.
-          int name = Math.max(sentence.indexOf("OpenJDK"), sentence.indexOf("Java HotSpot"));
-          return sentence.substring(Math.max(name, 0));
-        }
-        at = end;
       }
+    }
+    return null;
+  }
+
+  private static boolean holdsData(Image image, long chunk) {
+    for (Segment segment : image.segments()) {
+      long start = segment.fileOffset();
+      if (!segment.executable()
+          && start > 0
+          && start < chunk + CHUNK
+          && start + segment.fileSize() > chunk) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable String sentenceIn(String text, Image image) {
+    // A universal file has one sentence for each CPU.
+    String otherCpu = image.architecture().equals("x86_64") ? "-aarch64 JRE" : "-amd64 JRE";
+    int at = text.indexOf(MARK);
+    int end = at < 0 ? -1 : text.indexOf(0, at);
+    while (end >= 0) {
+      int start = text.lastIndexOf(0, at) + 1;
+      String sentence = text.substring(start, end);
+      // Whatever the linker put before the sentence need not end in a zero.
+      int name = Math.max(sentence.indexOf("OpenJDK"), sentence.indexOf("Java HotSpot"));
+      if ((start > 0 || name >= 0) && sentence.contains("JRE (") && !sentence.contains(otherCpu)) {
+        return sentence.substring(Math.max(name, 0));
+      }
+      at = text.indexOf(MARK, end);
+      end = at < 0 ? -1 : text.indexOf(0, at);
     }
     return null;
   }
