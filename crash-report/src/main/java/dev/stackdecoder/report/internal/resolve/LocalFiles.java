@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The one way from a path in a report to a file of this machine. It is closed for an upload. */
 final class LocalFiles {
-  
 
   private final CrashLog log;
   private final ResolveOptions options;

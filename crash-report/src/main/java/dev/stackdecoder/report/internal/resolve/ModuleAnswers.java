@@ -201,6 +201,7 @@ final class ModuleAnswers {
         status,
         answers.size(),
         unresolved.size(),
-        reason, saidAlready ? null : advice);
+        reason,
+        saidAlready ? null : advice);
   }
 }

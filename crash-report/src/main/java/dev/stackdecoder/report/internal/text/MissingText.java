@@ -3,9 +3,9 @@ package dev.stackdecoder.report.internal.text;
 import dev.stackdecoder.Status;
 import dev.stackdecoder.core.internal.match.Match;
 import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.LogFrame;
 import dev.stackdecoder.report.internal.resolve.ModuleReport;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
-import dev.stackdecoder.report.internal.model.LogFrame;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +24,11 @@ public final class MissingText {
     lines.add(
         frames == 0
             ? "The report has no frame in a native library."
-            : "Resolved " + (frames - unresolved) + " of " + count(frames, "frame") + " in native libraries.");
+            : "Resolved "
+                + (frames - unresolved)
+                + " of "
+                + count(frames, "frame")
+                + " in native libraries.");
     for (ModuleReport module : report.modules()) {
       lines.add("  " + module.module().name() + ": " + state(module));
       if (module.reason() != null) {
@@ -36,10 +40,12 @@ public final class MissingText {
     }
     long outside =
         report.frames().stream()
-            .filter(frame -> frame.logged() instanceof LogFrame.Native code && code.module() == null)
+            .filter(
+                frame -> frame.logged() instanceof LogFrame.Native code && code.module() == null)
             .count();
     if (outside > 0) {
-      lines.add("  in no library (generated code, or a bad pointer): " + count((int) outside, "frame"));
+      lines.add(
+          "  in no library (generated code, or a bad pointer): " + count((int) outside, "frame"));
     }
     if (report.log().truncated()) {
       lines.add("The report is cut off or only an excerpt; the whole of it may tell more.");
