@@ -21,6 +21,8 @@
     <module>decoder-api</module>
     <module>decoder-dwarf</module>
     <module>decoder-elf</module>
+    <module>decoder-macho</module>
+    <module>decoder-windows</module>
     <module>decoder-demangle</module>
     <module>decoder-core</module>
     <module>crash-report</module>

@@ -25,6 +25,16 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-macho</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-windows</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
     </dependency>

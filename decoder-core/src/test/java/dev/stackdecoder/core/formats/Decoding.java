@@ -1,0 +1,116 @@
+package dev.stackdecoder.core.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.internal.Bytes;
+import dev.stackdecoder.spi.Backend;
+import dev.stackdecoder.spi.Segment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/** Decodes whole files, with the engine and with llvm-symbolizer. */
+final class Decoding {
+  private Decoding() {}
+
+  static List<Image> images(Path file) {
+    try {
+      return images(Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static List<Image> images(byte[] content) {
+    List<Image> images = new ArrayList<>();
+    for (Backend backend : ServiceLoader.load(Backend.class)) {
+      images.addAll(backend.open(Bytes.of("sample", content)));
+    }
+    return images;
+  }
+
+  /** The offset of every byte that the executable segments have in the file. */
+  static long[] codeOffsets(Path binary) {
+    Image image = images(binary).get(0);
+    return image.segments().stream()
+        .filter(Segment::executable)
+        .flatMapToLong(part -> LongStream.range(part.address(), part.address() + part.fileSize()))
+        .map(address -> address - image.loadBase())
+        .toArray();
+  }
+
+  static List<Frame> frames(Path file, long... offsets) {
+    try (Symbolizer symbolizer = Symbolizer.builder().build()) {
+      return symbolizer.open(file).decodeAll(offsets);
+    }
+  }
+
+  /** Each level as {@code function file:line}, deepest first; empty without a name. */
+  static List<String> levels(Frame frame) {
+    List<String> levels = new ArrayList<>();
+    frame.inlines().forEach(call -> levels.add(level(call.function(), call.file(), call.line())));
+    if (frame.function() != null) {
+      levels.add(level(frame.function(), frame.file(), frame.line()));
+    }
+    return levels;
+  }
+
+  /** The same from llvm-symbolizer. */
+  static List<List<String>> peerLevels(Path binary, long[] offsets, String... flags) {
+    long base = images(binary).get(0).loadBase();
+    String input =
+        LongStream.of(offsets)
+            .mapToObj(offset -> "0x" + Long.toHexString(base + offset) + "\n")
+            .collect(Collectors.joining());
+    String output =
+        Command.tool("llvm-symbolizer", "--no-debuginfod", "--obj=" + binary, List.of(flags))
+            .input(input)
+            .output();
+    List<List<String>> answers = new ArrayList<>();
+    for (String answer : output.strip().split("\n\n", -1)) {
+      List<String> lines = answer.lines().toList();
+      List<String> levels = new ArrayList<>();
+      for (int i = 0; i < lines.size(); i += 2) {
+        String place = lines.get(i + 1).substring(0, lines.get(i + 1).lastIndexOf(':'));
+        int colon = place.lastIndexOf(':');
+        int line = Integer.parseInt(place.substring(colon + 1));
+        if (!lines.get(i).equals("??")) {
+          levels.add(level(lines.get(i), place.substring(0, colon), line));
+        }
+      }
+      answers.add(levels);
+    }
+    assertThat(answers).hasSize(offsets.length);
+    return answers;
+  }
+
+  /** Compares every address that either gives a line, and returns our frames for those. */
+  static List<Frame> assertAgreement(Path binary, String... peerFlags) {
+    long[] offsets = codeOffsets(binary);
+    List<Frame> ours = frames(binary, offsets);
+    List<List<String>> theirs = peerLevels(binary, offsets, peerFlags);
+    List<Frame> compared = new ArrayList<>();
+    for (int i = 0; i < offsets.length; i++) {
+      if (ours.get(i).line() != 0 || theirs.get(i).stream().anyMatch(l -> !l.endsWith(" ?"))) {
+        assertThat(levels(ours.get(i))).as("0x%x", offsets[i]).isEqualTo(theirs.get(i));
+        compared.add(ours.get(i));
+      }
+    }
+    assertThat(compared).hasSizeGreaterThan(150).anyMatch(frame -> frame.inlines().size() == 2);
+    return compared;
+  }
+
+  private static String level(String function, String file, int line) {
+    return function + " " + (line == 0 ? "?" : file + ":" + line);
+  }
+}

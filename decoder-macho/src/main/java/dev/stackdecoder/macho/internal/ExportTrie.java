@@ -1,0 +1,62 @@
+package dev.stackdecoder.macho.internal;
+
+import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.spi.SymbolSink;
+import dev.stackdecoder.spi.SymbolSink.Binding;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** The names that the loader looks up, which outlive every {@code strip}. */
+final class ExportTrie {
+  private static final int KIND = 0x03;
+  private static final int REEXPORT = 0x08;
+
+  /** Names share their beginnings, so together they can be far longer than the trie. */
+  private static final int LARGEST_EXPANSION = 256;
+
+  private record Node(long offset, String prefix) {}
+
+  private ExportTrie() {}
+
+  static boolean present(MachOFile macho) {
+    return macho.command(MachOFile.LC_DYLD_EXPORTS_TRIE) != null
+        || macho.command(MachOFile.LC_DYLD_INFO) != null;
+  }
+
+  static void stream(MachOFile macho, SymbolSink sink) {
+    Cursor in = trie(macho);
+    if (in == null) {
+      return;
+    }
+    long edgesLeft = in.end();
+    long charactersLeft = LARGEST_EXPANSION * in.end();
+    Deque<Node> pending = new ArrayDeque<>();
+    pending.push(new Node(0, ""));
+    while (!pending.isEmpty()) {
+      Node node = pending.pop();
+      Cursor terminal = in.take(in.seek(node.offset()).uleb());
+      if (terminal.hasRemaining() && (terminal.uleb() & (KIND | REEXPORT)) == 0) {
+        long address = macho.withoutThumbBit(macho.loadBase() + terminal.uleb());
+        if (macho.codeAt(address) != null) {
+          // Where the symbol table has the name too, that one is shown.
+          sink.label(
+              MachOFile.plainName(node.prefix()), address, address + 1, Binding.LOCAL, "exports");
+        }
+      }
+      for (int children = in.u8(); children > 0; children--) {
+        String prefix = node.prefix() + in.string();
+        charactersLeft -= prefix.length();
+        if (--edgesLeft < 0 || charactersLeft < 0) {
+          throw in.damaged("the trie has a cycle, or expands over " + LARGEST_EXPANSION + " times");
+        }
+        pending.push(new Node(in.uleb(), prefix));
+      }
+    }
+  }
+
+  private static @Nullable Cursor trie(MachOFile macho) {
+    Cursor trie = macho.table(MachOFile.LC_DYLD_EXPORTS_TRIE, 0, "export trie");
+    return trie != null ? trie : macho.table(MachOFile.LC_DYLD_INFO, 32, "export trie");
+  }
+}

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.stackdecoder</groupId>
+    <artifactId>stackdecoder-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>decoder-windows</artifactId>
+  <description>Reads PE and PDB files on any system, and calls dbghelp.dll on Windows</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-demangle</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-dwarf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

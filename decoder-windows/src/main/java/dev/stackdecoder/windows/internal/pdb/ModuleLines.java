@@ -1,0 +1,116 @@
+package dev.stackdecoder.windows.internal.pdb;
+
+import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.windows.internal.pdb.ModuleStream.Subsection;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A module's subsections: the lines of its real functions, and where its inlined ones begin. */
+final class ModuleLines {
+  /** A line, and a file by its offset among the checksums. Line 0 is no line. */
+  record Place(int file, int line) {
+    static final Place UNKNOWN = new Place(-1, 0);
+  }
+
+  /** The code of one line. */
+  record Row(long start, long end, Place place) {}
+
+  /** MSVC's marks for code that a debugger is to step over or into. They are no lines. */
+  private static final int HIDDEN = 0xfeefee;
+
+  private static final int STEP_INTO = 0xf00f00;
+
+  /** For each module that ids are imported from: its name, a count and the ids. */
+  final List<Cursor> imports = new ArrayList<>();
+
+  private final StringTable strings;
+  private final NavigableMap<Long, Row> rows = new TreeMap<>();
+  private final Map<Integer, Place> inlinees = new HashMap<>();
+  private final Map<Integer, String> files = new HashMap<>();
+  private @Nullable Cursor checksums;
+
+  ModuleLines(ModuleStream module, AddressMap map, StringTable strings) {
+    this.strings = strings;
+    for (Subsection subsection : module.subsections()) {
+      Cursor in = subsection.body();
+      switch (subsection.kind()) {
+        case ModuleStream.LINES -> readLines(in, map);
+        case ModuleStream.FILE_CHECKSUMS -> checksums = in;
+        case ModuleStream.INLINEE_LINES -> readInlinees(in);
+        case ModuleStream.CROSS_SCOPE_IMPORTS -> readImports(in);
+        default -> {}
+      }
+    }
+  }
+
+  /** The rows that may overlap a range, in order. MASM's can start before their procedure. */
+  Iterable<Row> rows(long start, long end) {
+    return rows.subMap(Objects.requireNonNullElse(rows.floorKey(start), start), end).values();
+  }
+
+  Place startOf(int inlinee) {
+    return inlinees.getOrDefault(inlinee, Place.UNKNOWN);
+  }
+
+  @Nullable String file(Place place) {
+    Cursor table = checksums;
+    if (table == null || place.file() < 0 || place.line() <= 0) {
+      return null;
+    }
+    return files.computeIfAbsent(place.file(), id -> strings.at(table.copy().skip(id).u32()));
+  }
+
+  private void readLines(Cursor in, AddressMap map) {
+    long start = map.linked(in.u32(), in.u16());
+    long end = start + in.skip(2).u32();
+    // Functions that were folded into one each bring their lines; the first one's stay.
+    Map.Entry<Long, Row> earlier = rows.lowerEntry(end);
+    if (start < 0 || (earlier != null && earlier.getValue().end() > start)) {
+      return;
+    }
+    List<Row> starts = new ArrayList<>();
+    while (in.hasRemaining()) {
+      int file = in.s32();
+      long count = in.u32();
+      Cursor block = in.take(in.u32() - 12);
+      for (int left = block.count(count, 8); left > 0; left--) {
+        long address = start + block.u32();
+        int line = block.s32() & 0xffffff;
+        boolean real = line != HIDDEN && line != STEP_INTO;
+        starts.add(new Row(address, end, real ? new Place(file, line) : Place.UNKNOWN));
+      }
+    }
+    // The sort is stable, so of several rows at one address the last gets the bytes.
+    starts.sort(Comparator.comparingLong(Row::start));
+    for (int i = 0; i < starts.size(); i++) {
+      Row row = starts.get(i);
+      long next = i + 1 < starts.size() ? Math.min(end, starts.get(i + 1).start()) : end;
+      if (row.start() < next) {
+        rows.put(row.start(), new Row(row.start(), next, row.place()));
+      }
+    }
+  }
+
+  private void readInlinees(Cursor in) {
+    boolean extraFiles = in.s32() == 1;
+    while (in.hasRemaining()) {
+      inlinees.putIfAbsent(in.s32(), new Place(in.s32(), in.s32()));
+      if (extraFiles) {
+        in.skip(4 * in.u32());
+      }
+    }
+  }
+
+  private void readImports(Cursor in) {
+    while (in.hasRemaining()) {
+      imports.add(in.take(8 + 4 * in.copy().skip(4).u32()));
+    }
+  }
+}

@@ -1,0 +1,244 @@
+package dev.stackdecoder.windows.internal.pdb;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.spi.UnitSink;
+import dev.stackdecoder.spi.UnitSink.NameKind;
+import dev.stackdecoder.windows.internal.pdb.ModuleLines.Place;
+import dev.stackdecoder.windows.internal.pdb.ModuleLines.Row;
+import dev.stackdecoder.windows.internal.pdb.Procedure.Site;
+import dev.stackdecoder.windows.internal.pdb.SymbolRecords.Detached;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams one module's procedures, inlined calls and lines.
+ *
+ * <p>CodeView records no line for a call. Each level has a line table of its own, and the line of a
+ * call is whatever the level above says at that address. So a procedure is cut into spans by its
+ * own lines, and each site in turn takes over the spans that its rows cover, keeping their place as
+ * that of its call.
+ */
+final class ModuleReader {
+  private static final int DEEPEST_SITE = 1000;
+  private static final int STEPS_PER_BYTE = 64;
+  private static final int NOT_INSIDE = Integer.MIN_VALUE;
+
+  /** Code whose deepest scope so far is that of {@code site}, or else the procedure's. */
+  private record Span(long end, @Nullable Site site, int scope, Place place) {}
+
+  private record Call(Site site, int caller, Place place) {
+    // The generated methods would cost a short command tens of milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Call that
+          && site == that.site
+          && caller == that.caller
+          && place.file() == that.place.file()
+          && place.line() == that.place.line();
+    }
+
+    @Override
+    public int hashCode() {
+      return (site.hashCode() * 31 + caller) * 31 + place.line();
+    }
+  }
+
+  private final ModuleStream module;
+  private final AddressMap map;
+  private final InlineeNames inlinees;
+  private final UnitSink sink;
+  private final ModuleLines lines;
+  private final NavigableMap<Long, Span> spans = new TreeMap<>();
+  private Map<Call, Integer> scopes = new HashMap<>();
+  private long stepsLeft;
+
+  ModuleReader(
+      ModuleStream module,
+      AddressMap map,
+      StringTable strings,
+      InlineeNames inlinees,
+      UnitSink sink) {
+    this.module = module;
+    this.map = map;
+    this.inlinees = inlinees;
+    this.sink = sink;
+    this.lines = new ModuleLines(module, map, strings);
+    this.stepsLeft = STEPS_PER_BYTE * module.stream().size();
+  }
+
+  void read() {
+    for (Procedure procedure : procedures()) {
+      stream(procedure);
+    }
+  }
+
+  /** Separated code can follow the sites that refer to it, so all records are read first. */
+  private Collection<Procedure> procedures() {
+    NavigableMap<Long, Procedure> byStart = new TreeMap<>();
+    Map<Long, Procedure> byChunk = new HashMap<>();
+    Procedure current = null;
+    Site site = null;
+    for (SymbolRecords records = module.symbols(); records.next(); ) {
+      switch (records.kind()) {
+        case PROCEDURE -> {
+          SymbolRecords.Named record = records.procedure(map);
+          current = new Procedure(record);
+          site = null;
+          // Of functions that were folded into one, the first stays, as its lines do.
+          if (record.start() >= 0 && record.start() < record.end()) {
+            byStart.putIfAbsent(record.start(), current);
+          }
+        }
+        case SEPARATED_CODE -> {
+          Detached code = records.separatedCode(map);
+          // Its parent is a procedure, a block in one, or other separated code.
+          current = byChunk.getOrDefault(code.owner(), holding(byStart, code.owner()));
+          site = null;
+          if (current != null && code.start() >= 0) {
+            if (byChunk.putIfAbsent(code.start(), current) == null) {
+              current.chunks.add(code);
+            } else {
+              current = null;
+            }
+          }
+        }
+        case INLINE_SITE -> {
+          if (current != null) {
+            site =
+                new Site(site, records.inlinee(), records.annotations(), current.chunks.size() - 1);
+            if (site.depth > DEEPEST_SITE) {
+              throw site.annotations.damaged("calls are inlined over " + DEEPEST_SITE + " deep");
+            }
+            current.sites.add(site);
+          }
+        }
+        case INLINE_SITE_END -> site = site == null ? null : site.parent;
+        default -> {}
+      }
+    }
+    return byStart.values();
+  }
+
+  private static @Nullable Procedure holding(NavigableMap<Long, Procedure> byStart, long address) {
+    Map.Entry<Long, Procedure> below = byStart.floorEntry(address);
+    return below != null && address < below.getValue().chunks.get(0).end()
+        ? below.getValue()
+        : null;
+  }
+
+  private void stream(Procedure procedure) {
+    spans.clear();
+    scopes = new HashMap<>();
+    int function = sink.function(procedure.name, NameKind.DISPLAY);
+    List<Long> bases = new ArrayList<>();
+    for (Detached chunk : procedure.chunks) {
+      bases.add(chunk.start());
+      range(function, chunk.start(), chunk.end());
+      cutByLines(function, chunk.start(), chunk.end());
+    }
+    for (Site site : procedure.sites) {
+      for (Row row :
+          Annotations.run(site.annotations, lines.startOf(site.inlinee), bases, site.chunk)) {
+        takeOver(site, row);
+      }
+    }
+    for (Map.Entry<Long, Span> entry : spans.entrySet()) {
+      Place place = entry.getValue().place();
+      String file = lines.file(place);
+      if (file != null) {
+        map.translate(
+            entry.getKey(),
+            entry.getValue().end(),
+            (start, end) -> sink.line(start, end, file, place.line()));
+      }
+    }
+  }
+
+  private void cutByLines(int function, long start, long end) {
+    long done = start;
+    for (Row row : lines.rows(start, end)) {
+      step();
+      if (row.start() > done) {
+        spans.put(done, new Span(row.start(), null, function, Place.UNKNOWN));
+        done = row.start();
+      }
+      if (row.end() > done) {
+        spans.put(done, new Span(Math.min(end, row.end()), null, function, row.place()));
+        done = row.end();
+      }
+    }
+    if (done < end) {
+      spans.put(done, new Span(end, null, function, Place.UNKNOWN));
+    }
+  }
+
+  private void takeOver(Site site, Row row) {
+    splitAt(row.start());
+    splitAt(row.end());
+    for (Map.Entry<Long, Span> entry : spans.subMap(row.start(), row.end()).entrySet()) {
+      step();
+      Span span = entry.getValue();
+      int scope = enter(site, span, entry.getKey());
+      if (scope != NOT_INSIDE) {
+        entry.setValue(new Span(span.end(), site, scope, row.place()));
+      }
+    }
+  }
+
+  /**
+   * Gives a span to a site and returns its scope, unless another site has it that is no ancestor.
+   * Where MSVC left the span out of the sites in between, they get it too, without a line.
+   */
+  private int enter(Site site, Span span, long start) {
+    step();
+    int caller = span.scope();
+    Place place = span.place();
+    Site parent = site.parent;
+    if (parent != span.site()) {
+      caller = parent == null ? NOT_INSIDE : enter(parent, span, start);
+      place = Place.UNKNOWN;
+    }
+    if (caller == NOT_INSIDE) {
+      return NOT_INSIDE;
+    }
+    int scope = scopes.computeIfAbsent(new Call(site, caller, place), this::inlinedCall);
+    range(scope, start, span.end());
+    return scope;
+  }
+
+  private int inlinedCall(Call call) {
+    String file = lines.file(call.place());
+    return sink.inlinedCall(
+        call.caller(),
+        inlinees.of(call.site().inlinee, lines.imports),
+        NameKind.DISPLAY,
+        file,
+        file == null ? 0 : call.place().line());
+  }
+
+  private void splitAt(long address) {
+    Map.Entry<Long, Span> below = spans.lowerEntry(address);
+    if (below != null && address < below.getValue().end()) {
+      Span span = below.getValue();
+      spans.put(below.getKey(), new Span(address, span.site(), span.scope(), span.place()));
+      spans.put(address, span);
+    }
+  }
+
+  private void range(int scope, long start, long end) {
+    map.translate(start, end, (from, to) -> sink.range(scope, from, to));
+  }
+
+  private void step() {
+    if (--stepsLeft < 0) {
+      throw new UnreadableFileException(
+          module.stream().name(), "damaged: its procedures or inline sites overlap without end");
+    }
+  }
+}

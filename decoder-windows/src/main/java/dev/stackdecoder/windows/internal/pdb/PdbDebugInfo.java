@@ -1,0 +1,89 @@
+package dev.stackdecoder.windows.internal.pdb;
+
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.spi.DebugInfo;
+import dev.stackdecoder.spi.UnitSink;
+import dev.stackdecoder.windows.internal.pdb.Contributions.Contribution;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A pass over the modules that have lines. */
+final class PdbDebugInfo implements DebugInfo {
+  private final List<ModuleStream> modules;
+  private final AddressMap map;
+  private final StringTable strings;
+  private final InlineeNames inlinees;
+  private final Map<Integer, LongList> codeOfModule = new HashMap<>();
+  private int next;
+
+  PdbDebugInfo(Dbi dbi) {
+    modules = dbi.modules();
+    map = new AddressMap(dbi);
+    strings = new StringTable(dbi.msf);
+    inlinees = new InlineeNames(dbi.msf, modules, strings);
+    for (Contribution contribution : new Contributions(dbi, map).all) {
+      LongList code = codeOfModule.computeIfAbsent(contribution.module(), unused -> new LongList());
+      map.translate(
+          contribution.start(),
+          contribution.end(),
+          (start, end) -> {
+            code.add(start);
+            code.add(end);
+          });
+    }
+  }
+
+  @Override
+  public String source() {
+    return "pdb";
+  }
+
+  @Override
+  public long size() {
+    long size = 0;
+    for (ModuleStream module : modules) {
+      size += module.hasLines() ? module.stream().size() : 0;
+    }
+    return size;
+  }
+
+  @Override
+  public @Nullable Unit next() {
+    while (next < modules.size()) {
+      int index = next++;
+      if (modules.get(index).hasLines()) {
+        return new ModuleUnit(index);
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public void close() {}
+
+  private final class ModuleUnit implements Unit {
+    private final int index;
+
+    ModuleUnit(int index) {
+      this.index = index;
+    }
+
+    @Override
+    public long size() {
+      return modules.get(index).stream().size();
+    }
+
+    @Override
+    public long @Nullable [] ranges() {
+      LongList code = codeOfModule.get(index);
+      return code == null ? null : code.toArray();
+    }
+
+    @Override
+    public void read(UnitSink sink) {
+      new ModuleReader(modules.get(index), map, strings, inlinees, sink).read();
+    }
+  }
+}
