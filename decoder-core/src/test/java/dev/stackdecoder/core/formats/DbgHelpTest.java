@@ -73,9 +73,15 @@ class DbgHelpTest {
   @Test
   void agreesWithThePlainReaderAtEveryAddress() {
     List<String> differences = new ArrayList<>();
+    FirstLineRows rows = new FirstLineRows(folder.resolve("portable.dll"));
     for (Frame frame : plain) {
-      String expected = DbgHelpProbe.describe(frame).replaceFirst("^pdb", "dbghelp");
-      String actual = seen.get("frame." + frame.moduleOffset());
+      List<String> levels = rows.levels(frame);
+      // Wine leaves the scopes out of an inlined function's name, and gives paths a drive.
+      for (int i = 0; i < frame.inlines().size(); i++) {
+        levels.set(i, levels.get(i).replaceFirst("^\\S*::", ""));
+      }
+      String expected = (levels.isEmpty() ? "null " : "dbghelp ") + frame.offset() + " " + levels;
+      String actual = seen.get("frame." + frame.moduleOffset()).replace("Z:", "").replace('\\', '/');
       if (!expected.equals(actual)) {
         differences.add(frame.moduleOffset() + ": " + expected + " <> " + actual);
       }

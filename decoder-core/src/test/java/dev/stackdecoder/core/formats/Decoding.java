@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -95,14 +96,14 @@ final class Decoding {
   }
 
   /** Compares every address that either gives a line, and returns our frames for those. */
-  static List<Frame> assertAgreement(Path binary, String... peerFlags) {
+  static List<Frame> assertAgreement(Path binary, Function<Frame, List<String>> levels, String... peerFlags) {
     long[] offsets = codeOffsets(binary);
     List<Frame> ours = frames(binary, offsets);
     List<List<String>> theirs = peerLevels(binary, offsets, peerFlags);
     List<Frame> compared = new ArrayList<>();
     for (int i = 0; i < offsets.length; i++) {
       if (ours.get(i).line() != 0 || theirs.get(i).stream().anyMatch(l -> !l.endsWith(" ?"))) {
-        assertThat(levels(ours.get(i))).as("0x%x", offsets[i]).isEqualTo(theirs.get(i));
+        assertThat(levels.apply(ours.get(i))).as("0x%x", offsets[i]).isEqualTo(theirs.get(i));
         compared.add(ours.get(i));
       }
     }
@@ -110,7 +111,7 @@ final class Decoding {
     return compared;
   }
 
-  private static String level(String function, String file, int line) {
+  static String level(String function, String file, int line) {
     return function + " " + (line == 0 ? "?" : file + ":" + line);
   }
 }

@@ -27,7 +27,7 @@ class MachOTest {
   @CsvSource({"x86_64,-gdwarf-4", "arm64,-gdwarf-4", "arm64,-gdwarf-5", "arm64_32,-gdwarf-4"})
   void dsymAgreesWithLlvmSymbolizer(String architecture, String version) {
     Path dylib = CrossBuilds.dylib(CrossBuilds.sample(folder), architecture, version);
-    List<Frame> frames = Decoding.assertAgreement(dylib);
+    List<Frame> frames = Decoding.assertAgreement(dylib, Decoding::levels);
     long[] offsets = frames.stream().mapToLong(Frame::moduleOffset).toArray();
     assertThat(Decoding.frames(folder.resolve("libportable.dylib.dSYM"), offsets))
         .map(Decoding::levels)

@@ -27,7 +27,7 @@ class PeTest {
   @CsvSource({"i686,-O2", "x86_64,-O0", "x86_64,-O2", "aarch64,-O2"})
   void pdbAgreesWithLlvmSymbolizer(String architecture, String level) {
     Path dll = CrossBuilds.dll(CrossBuilds.sample(folder), architecture, level);
-    Decoding.assertAgreement(dll, "--functions=short");
+    Decoding.assertAgreement(dll, new FirstLineRows(dll)::levels, "--functions=short");
   }
 
   @Test
@@ -80,11 +80,14 @@ class PeTest {
   }
 
   @Test
-  void mingwHasDwarfSymbolsAndDebugLink() {
+  void mingwHasDwarfSymbolsAndDebugLink() throws IOException {
     Tools.assumeLinux();
     Path dll = folder.resolve("portable.dll");
-    mingw("g++-win32", "-O2", "-g", "-shared", "-nostdlib", CrossBuilds.sample(folder), "-o", dll);
-    List<Frame> whole = Decoding.assertAgreement(dll);
+    // llvm-symbolizer names the first function after a mark of the linker script.
+    Path first = Files.writeString(folder.resolve("first.cpp"), "asm(\"nop\");");
+    Path sample = CrossBuilds.sample(folder);
+    mingw("g++-win32", "-O2", "-g", "-shared", "-nostdlib", first, sample, "-o", dll);
+    List<Frame> whole = Decoding.assertAgreement(dll, Decoding::levels);
     long[] offsets = whole.stream().mapToLong(Frame::moduleOffset).toArray();
 
     mingw("objcopy", "--only-keep-debug", dll, "portable.debug");
@@ -116,6 +119,7 @@ class PeTest {
         cold: .fill 16, 1, 0x90
         end:
         .section .xdata, "dr"
+        .p2align 2
         primary: .byte 1, 0, 0, 0
         chained: .byte 0x21, 0, 1, 0, 0, 2, 0, 0
         .rva body, late, primary
