@@ -9,7 +9,9 @@ import dev.stackdecoder.windows.internal.dbghelp.DbgHelpException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs on the Windows JVM for {@link DbgHelpTest}, and prints what it sees as {@code key=value}. */
+/**
+ * Runs on the Windows JVM for {@link DbgHelpTest}, and prints what it sees as {@code key=value}.
+ */
 final class DbgHelpProbe {
   private static final String MANGLED = "?poke@demo@@YAHPEAHH@Z";
 

@@ -39,7 +39,12 @@ class DbgHelpTest {
         "__declspec(dllexport) int SymInitializeW() { return 0; }",
         forwardAllBut("SymInitializeW"));
     build("plain", "", forwardAllBut("UnDecorateSymbolName"));
-    Wine.java("-cp", Wine.classPath(), DbgHelpProbe.class.getName(), Wine.path(folder), offsets.length)
+    Wine.java(
+            "-cp",
+            Wine.classPath(),
+            DbgHelpProbe.class.getName(),
+            Wine.path(folder),
+            offsets.length)
         .output()
         .lines()
         .map(line -> line.split("=", 2))
@@ -81,7 +86,8 @@ class DbgHelpTest {
         levels.set(i, levels.get(i).replaceFirst("^\\S*::", ""));
       }
       String expected = (levels.isEmpty() ? "null " : "dbghelp ") + frame.offset() + " " + levels;
-      String actual = seen.get("frame." + frame.moduleOffset()).replace("Z:", "").replace('\\', '/');
+      String actual =
+          seen.get("frame." + frame.moduleOffset()).replace("Z:", "").replace('\\', '/');
       if (!expected.equals(actual)) {
         differences.add(frame.moduleOffset() + ": " + expected + " <> " + actual);
       }
@@ -91,11 +97,7 @@ class DbgHelpTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "absent,DLL_MISSING",
-    "incomplete,FUNCTION_MISSING",
-    "failing,INITIALIZATION_FAILED"
-  })
+  @CsvSource({"absent,DLL_MISSING", "incomplete,FUNCTION_MISSING", "failing,INITIALIZATION_FAILED"})
   void failureLeavesNothingLoadedAndDecodingGoesOn(String dll, String kind) {
     assertThat(seen.get(dll + ".failure")).startsWith(kind).contains(dll + ".dll");
     assertThat(seen).containsEntry(dll + ".loaded", "false");

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.Frame;
 import dev.stackdecoder.core.Symbolizer;
-import dev.stackdecoder.spi.Image;
-import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.spi.Backend;
+import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
+import dev.stackdecoder.testing.Command;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -96,7 +96,8 @@ final class Decoding {
   }
 
   /** Compares every address that either gives a line, and returns our frames for those. */
-  static List<Frame> assertAgreement(Path binary, Function<Frame, List<String>> levels, String... peerFlags) {
+  static List<Frame> assertAgreement(
+      Path binary, Function<Frame, List<String>> levels, String... peerFlags) {
     long[] offsets = codeOffsets(binary);
     List<Frame> ours = frames(binary, offsets);
     List<List<String>> theirs = peerLevels(binary, offsets, peerFlags);

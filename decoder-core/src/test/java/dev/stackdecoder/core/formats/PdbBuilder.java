@@ -80,7 +80,8 @@ final class PdbBuilder {
     String name = modules.size() + ".obj";
     modules.add(
         padded(
-            bytes(new byte[34], stream, 4 + symbols.length, 0, c13.length, new byte[16], name, name),
+            bytes(
+                new byte[34], stream, 4 + symbols.length, 0, c13.length, new byte[16], name, name),
             4));
     moduleStreams.add(bytes(4, symbols, c13));
     return this;
@@ -148,8 +149,7 @@ final class PdbBuilder {
   private byte[] dbi() {
     byte[] list = bytes(modules.toArray());
     byte[] parts = bytes(0xeffe0000 + 19970605, bytes(contributions.toArray()));
-    byte[] extras =
-        bytes((short) 11, NONE, NONE, NONE, (short) 10, (short) 8, -1, -1, (short) 9);
+    byte[] extras = bytes((short) 11, NONE, NONE, NONE, (short) 10, (short) 8, -1, -1, (short) 9);
     return bytes(
         bytes(-1, 19990903, 2, 0xffff, 6, 7, list.length, parts.length, 0, 0, 0, 0),
         bytes(extras.length, 0, (short) 0, (short) 0x14c, 0, list, parts, extras));

@@ -2,7 +2,6 @@ package dev.stackdecoder.macho.internal;
 
 import dev.stackdecoder.internal.Cursor;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,7 @@ final class DataPointers {
 
   private final MachOFile macho;
   private final int format;
-  private final Map<Section, Cursor> cursors = new IdentityHashMap<>();
+  private final IdentityHashMap<Section, Cursor> cursors = new IdentityHashMap<>();
   private long room;
 
   DataPointers(MachOFile macho) {

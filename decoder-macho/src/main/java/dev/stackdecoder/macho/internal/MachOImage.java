@@ -53,7 +53,8 @@ final class MachOImage implements Image {
     byte[] id = uuid == null ? new byte[16] : uuid.bytes(16);
     identity =
         Arrays.equals(id, new byte[16]) ? null : Identity.of("uuid", HexFormat.of().formatHex(id));
-    addressMask = macho.cpu == MachOFile.CPU_ARM64 ? (1L << (isForDevice(macho) ? 39 : 47)) - 1 : -1;
+    addressMask =
+        macho.cpu == MachOFile.CPU_ARM64 ? (1L << (isForDevice(macho) ? 39 : 47)) - 1 : -1;
     Cursor encryption =
         macho.command(
             macho.pointerSize == 8

@@ -39,7 +39,9 @@ final class ObjcMethods {
   }
 
   private void list(Section section, boolean classes) {
-    for (long at = section.address(); section.contains(at) && data.at(at, word) != null; at += word) {
+    for (long at = section.address();
+        section.contains(at) && data.at(at, word) != null;
+        at += word) {
       if (classes) {
         ofClass(data.follow(at));
       } else {

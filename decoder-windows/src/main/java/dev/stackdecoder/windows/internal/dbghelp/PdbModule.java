@@ -1,10 +1,10 @@
 package dev.stackdecoder.windows.internal.dbghelp;
 
 import dev.stackdecoder.Frame;
+import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.demangle.internal.SymbolName;
 import dev.stackdecoder.internal.DecodedFrame;
 import dev.stackdecoder.spi.ByteSource;
-import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.windows.internal.dbghelp.DbgHelp.Line;
 import dev.stackdecoder.windows.internal.dbghelp.DbgHelp.Symbol;
 import dev.stackdecoder.windows.internal.pe.FunctionTable;

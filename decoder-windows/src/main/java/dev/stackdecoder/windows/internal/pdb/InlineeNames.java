@@ -60,7 +60,9 @@ final class InlineeNames {
     int local = in.skip(4 + 4L * (reference & 0xfffff)).s32();
     return module == null
         ? 0
-        : exports.computeIfAbsent(module.name(), unused -> exportsOf(module)).getOrDefault(local, 0);
+        : exports
+            .computeIfAbsent(module.name(), unused -> exportsOf(module))
+            .getOrDefault(local, 0);
   }
 
   private static Map<Integer, Integer> exportsOf(ModuleStream module) {

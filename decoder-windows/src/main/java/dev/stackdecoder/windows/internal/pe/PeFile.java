@@ -3,9 +3,9 @@ package dev.stackdecoder.windows.internal.pe;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.spi.ByteSource;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 

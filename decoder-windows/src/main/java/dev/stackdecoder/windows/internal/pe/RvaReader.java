@@ -6,12 +6,11 @@ import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.spi.ByteSource;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Follows the many scattered RVAs of one table, reading each section once. Not thread-safe. */
 final class RvaReader {
   private final PeFile pe;
-  private final Map<Section, Cursor> cursors = new IdentityHashMap<>();
+  private final IdentityHashMap<Section, Cursor> cursors = new IdentityHashMap<>();
   private long room = Bytes.MAX_ARRAY;
 
   RvaReader(PeFile pe) {

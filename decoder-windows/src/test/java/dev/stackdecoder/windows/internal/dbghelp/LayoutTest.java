@@ -30,14 +30,18 @@ class LayoutTest {
                 at("SYMBOL_INFOW, Name", Layout.INFO_NAME),
                 at("IMAGEHLP_MODULEW64, SymType", Layout.MODULE_SYM_TYPE),
                 at("IMAGEHLP_MODULEW64, PdbUnmatched", Layout.MODULE_PDB_UNMATCHED),
-                Map.entry("(offsetof(IMAGEHLP_MODULEW64, Publics) + 4 + 7) / 8 * 8", Layout.MODULE_SIZEOF),
+                Map.entry(
+                    "(offsetof(IMAGEHLP_MODULEW64, Publics) + 4 + 7) / 8 * 8",
+                    Layout.MODULE_SIZEOF),
                 Map.entry("sizeof(IMAGEHLP_LINEW64)", line.sizeOf()),
                 at("IMAGEHLP_LINEW64, LineNumber", line.lineNumber()),
                 at("IMAGEHLP_LINEW64, FileName", line.fileName()),
                 at("IMAGEHLP_LINEW64, Address", line.address()))
             .entrySet()
             .stream()
-            .map(check -> "_Static_assert(" + check.getKey() + " == " + check.getValue() + ", \"\");")
+            .map(
+                check ->
+                    "_Static_assert(" + check.getKey() + " == " + check.getValue() + ", \"\");")
             .collect(Collectors.joining("\n"));
     Path headers = Tools.existing(Path.of("/usr/share/mingw-w64/include"));
     String target = "--target=" + architecture + "-w64-mingw32";
