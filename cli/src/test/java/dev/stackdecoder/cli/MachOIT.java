@@ -37,7 +37,8 @@ class MachOIT {
   void archPicksTheSlice(String architecture, String suffix) {
     String address = Long.toHexString(poke(architecture));
     assertThat(
-            Stackdecoder.command("decode", "-e", universal + suffix, "--arch", architecture, address)
+            Stackdecoder.command(
+                    "decode", "-e", universal + suffix, "--arch", architecture, address)
                 .output())
         .contains("demo::poke(int*, int)+0x0  (portable.cpp:2");
   }

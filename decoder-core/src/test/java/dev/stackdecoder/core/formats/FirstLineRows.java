@@ -31,6 +31,11 @@ final class FirstLineRows {
     }
   }
 
+  /** llvm-symbolizer does so only at the very address of the rows. */
+  List<String> levelsAtRow(Frame frame) {
+    return lines.containsKey(frame.moduleOffset()) ? levels(frame) : Decoding.levels(frame);
+  }
+
   /** {@link Decoding#levels}, with the first row's line where the frame has the last one's. */
   List<String> levels(Frame frame) {
     List<String> levels = Decoding.levels(frame);

@@ -30,7 +30,7 @@ final class PdbBuilder {
       if (field instanceof Number number) {
         int size = field instanceof Byte ? 1 : field instanceof Short ? 2 : 4;
         for (int i = 0; i < size; i++) {
-          out.write(number.intValue() >> 8 * i);
+          out.write(number.intValue() >> (8 * i));
         }
       } else {
         out.writeBytes(field instanceof byte[] raw ? raw : (field + "\0").getBytes(UTF_8));

@@ -27,7 +27,7 @@ class PeTest {
   @CsvSource({"i686,-O2", "x86_64,-O0", "x86_64,-O2", "aarch64,-O2"})
   void pdbAgreesWithLlvmSymbolizer(String architecture, String level) {
     Path dll = CrossBuilds.dll(CrossBuilds.sample(folder), architecture, level);
-    Decoding.assertAgreement(dll, new FirstLineRows(dll)::levels, "--functions=short");
+    Decoding.assertAgreement(dll, new FirstLineRows(dll)::levelsAtRow, "--functions=short");
   }
 
   @Test
@@ -86,8 +86,17 @@ class PeTest {
     // llvm-symbolizer names the first function after a mark of the linker script.
     Path first = Files.writeString(folder.resolve("first.cpp"), "asm(\"nop\");");
     Path sample = CrossBuilds.sample(folder);
-    mingw("g++-win32", "-O2", "-g", "-shared", "-nostdlib", first, sample, "-o", dll);
-    List<Frame> whole = Decoding.assertAgreement(dll, Decoding::levels);
+    // It also gives the padding between functions to the one before.
+    List<String> flags = List.of("-O2", "-g", "-fno-align-functions", "-shared", "-nostdlib");
+    mingw("g++-win32", flags, first, sample, "-o", dll);
+    // GCC gives a static function no linkage name, and llvm-symbolizer then omits its scopes.
+    List<Frame> whole =
+        Decoding.assertAgreement(
+            dll,
+            frame ->
+                Decoding.levels(frame).stream()
+                    .map(level -> level.replace("demo::store", "store"))
+                    .toList());
     long[] offsets = whole.stream().mapToLong(Frame::moduleOffset).toArray();
 
     mingw("objcopy", "--only-keep-debug", dll, "portable.debug");

@@ -161,7 +161,8 @@ public final class DbgHelpDecoder implements Decoder, AutoCloseable {
     try {
       return (DecodedFrame) plainReader.apply(module.path()).decode(offset);
     } catch (UnreadableFileException e) {
-      return DecodedFrame.unresolved(module.name(), offset, Status.UNREADABLE, String.valueOf(e.getMessage()));
+      return DecodedFrame.unresolved(
+          module.name(), offset, Status.UNREADABLE, String.valueOf(e.getMessage()));
     }
   }
 
