@@ -102,7 +102,13 @@ final class Decoding {
     List<Frame> ours = frames(binary, offsets);
     List<List<String>> theirs = peerLevels(binary, offsets, peerFlags);
     List<Frame> compared = new ArrayList<>();
+    Image image = images(binary).get(0);
     for (int i = 0; i < offsets.length; i++) {
+      // GCC's lines run on over the nop between two functions, and llvm-symbolizer follows them.
+      if (ours.get(i).function() == null
+          && image.code(image.loadBase() + offsets[i], 1)[0] == 0x90) {
+        continue;
+      }
       if (ours.get(i).line() != 0 || theirs.get(i).stream().anyMatch(l -> !l.endsWith(" ?"))) {
         assertThat(levels.apply(ours.get(i))).as("0x%x", offsets[i]).isEqualTo(theirs.get(i));
         compared.add(ours.get(i));

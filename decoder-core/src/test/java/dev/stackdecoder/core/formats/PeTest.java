@@ -86,7 +86,6 @@ class PeTest {
     // llvm-symbolizer names the first function after a mark of the linker script.
     Path first = Files.writeString(folder.resolve("first.cpp"), "asm(\"nop\");");
     Path sample = CrossBuilds.sample(folder);
-    // It also gives the padding between functions to the one before.
     List<String> flags = List.of("-O2", "-g", "-fno-align-functions", "-shared", "-nostdlib");
     mingw("g++-win32", flags, first, sample, "-o", dll);
     // GCC gives a static function no linkage name, and llvm-symbolizer then omits its scopes.
