@@ -11,12 +11,15 @@ import dev.stackdecoder.spi.UnitSink;
 import dev.stackdecoder.testing.CrossBuilds;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +61,25 @@ class DamagedFormatsTest {
       }
     }
     assertThat(refused).isBetween(100, 2900);
+  }
+
+  @Test
+  void rangesThatEachSpanAllOfOmapAreRefused() {
+    Object[] procedures =
+        IntStream.range(0, 400).mapToObj(i -> PdbBuilder.procedure("f", i, 0x1000)).toArray();
+    Object[] omap =
+        IntStream.range(0, 2000).mapToObj(i -> PdbBuilder.bytes(0x1000 + 2 * i, 0x4000)).toArray();
+    byte[] pdb = new PdbBuilder().module(PdbBuilder.bytes(procedures)).omap(omap).build();
+    assertThatThrownBy(() -> readAll(pdb)).hasMessageContaining("overlap in OMAP");
+  }
+
+  @Test
+  void exportTrieWithACycleIsRefused() {
+    ByteBuffer file = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
+    IntStream.of(0xfeedfacf, 0x0100000c, 0, 6, 1, 16, 0, 0, 0x80000033, 16, 48, 5)
+        .forEach(file::putInt);
+    file.put(new byte[] {0, 1, 'a', 0, 0});
+    assertThatThrownBy(() -> readAll(file.array())).hasMessageContaining("cycle");
   }
 
   private static void readAll(byte[] content) {

@@ -1,6 +1,7 @@
 package dev.stackdecoder.macho.internal;
 
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
 import java.util.HashSet;
@@ -15,6 +16,7 @@ final class ObjcMethods {
   private final MachOFile macho;
   private final SymbolSink sink;
   private final DataPointers data;
+  private final NameBudget budget;
   private final long word;
   private final Set<Long> seenLists = new HashSet<>();
   private long methodsLeft;
@@ -22,6 +24,7 @@ final class ObjcMethods {
   private ObjcMethods(MachOFile macho, SymbolSink sink) {
     this.macho = macho;
     this.sink = sink;
+    this.budget = new NameBudget(macho.file);
     this.data = new DataPointers(macho);
     this.word = macho.pointerSize;
     this.methodsLeft = macho.file.size() / 12;
@@ -116,6 +119,6 @@ final class ObjcMethods {
 
   private @Nullable String string(long address) {
     Cursor in = address == 0 ? null : data.at(address, 1);
-    return in == null ? null : in.string();
+    return in == null ? null : budget.string(in);
   }
 }

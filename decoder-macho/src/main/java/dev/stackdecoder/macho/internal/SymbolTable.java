@@ -1,6 +1,7 @@
 package dev.stackdecoder.macho.internal;
 
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,11 @@ final class SymbolTable {
   private final int entrySize;
   private final Cursor entries;
   private final Cursor strings;
+  private final NameBudget budget;
 
   private SymbolTable(MachOFile macho, Cursor command) {
     this.macho = macho;
+    budget = new NameBudget(macho.file);
     entrySize = 8 + macho.pointerSize;
     entries = macho.cursor("symbol table", command.u32(), command.u32() * entrySize);
     strings = macho.cursor("string table", command.u32(), command.u32());
@@ -60,7 +63,7 @@ final class SymbolTable {
       if (!section.isCode() || !section.contains(address) || nameOffset == 0) {
         continue;
       }
-      String name = strings.seek(nameOffset).string();
+      String name = budget.string(strings.seek(nameOffset));
       if (name.isEmpty() || ((type & N_EXT) == 0 && isAssemblerLabel(name))) {
         continue;
       }
@@ -94,7 +97,7 @@ final class SymbolTable {
         // An index past the table has the bits that mark a local or an absolute target.
         long entry = indirect.u32() * entrySize;
         if (entry < entries.end()) {
-          String name = MachOFile.plainName(strings.seek(entries.seek(entry).u32()).string());
+          String name = MachOFile.plainName(budget.string(strings.seek(entries.seek(entry).u32())));
           long start = section.address() + at;
           sink.symbol(name + "@stub", start, start + size, Binding.GLOBAL, "symtab");
         }

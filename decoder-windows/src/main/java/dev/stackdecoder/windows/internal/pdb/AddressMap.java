@@ -1,10 +1,12 @@
 package dev.stackdecoder.windows.internal.pdb;
 
+import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.LongList;
 import dev.stackdecoder.windows.internal.pe.Section;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Leads from section and offset to a linked address, and from there through OMAP to RVAs. */
 final class AddressMap {
@@ -21,7 +23,14 @@ final class AddressMap {
   /** OMAP entries in order: the linked address in the high bits, and its RVA in the low 32. */
   private final long[] omap;
 
+  private final String fileName;
+
+  /** Honest ranges hardly overlap, so they pass each entry a few times. */
+  private final AtomicLong stepsLeft;
+
   AddressMap(Dbi dbi) {
+    fileName = dbi.msf.file.name();
+    stepsLeft = new AtomicLong(4 * dbi.msf.file.size());
     Cursor entries = dbi.extra(Dbi.Extra.OMAP_FROM_SOURCE);
     LongList read = new LongList();
     while (entries.remaining() >= 8) {
@@ -73,6 +82,10 @@ final class AddressMap {
       long to = omap[i] & 0xffffffffL;
       if (from >= end) {
         break;
+      }
+      if (stepsLeft.decrementAndGet() < 0) {
+        throw new UnreadableFileException(
+            fileName, "damaged: its ranges overlap in OMAP without end");
       }
       long low = Math.max(start, from);
       long high = i + 1 < omap.length ? Math.min(end, omap[i + 1] >> 32) : end;

@@ -3,6 +3,7 @@ package dev.stackdecoder.windows.internal.pdb;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
 import dev.stackdecoder.windows.internal.pdb.Contributions.Contribution;
@@ -137,6 +138,7 @@ final class PdbSymbols {
         starts.add(publicAddress(records, offset));
       }
     }
+    NameBudget budget = new NameBudget(dbi.msf.file);
     long[] known = starts.toArray();
     Arrays.sort(known);
     for (long offset : offsets) {
@@ -146,7 +148,7 @@ final class PdbSymbols {
       if (start < 0 || (contribution != null && !contribution.code())) {
         continue;
       }
-      String name = Machine.plainName(dbi.machine, records.string());
+      String name = Machine.plainName(dbi.machine, budget.string(records));
       long limit = contribution == null ? start + 1 : contribution.end();
       if (map.rearranged()) {
         symbol(name, start, Math.min(limit, firstAbove(known, start)), Binding.GLOBAL);

@@ -2,6 +2,7 @@ package dev.stackdecoder.windows.internal.pe;
 
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
@@ -34,6 +35,7 @@ final class CoffSymbols {
         Cursor.littleEndian(
             Bytes.slice(
                 pe.file, "symbol table", pe.symbolTableOffset, pe.symbolCount * RECORD_SIZE));
+    NameBudget budget = new NameBudget(pe.file);
     while (in.hasRemaining()) {
       long record = in.position();
       long value = in.skip(8).u32();
@@ -49,7 +51,7 @@ final class CoffSymbols {
       if (named && section != null && section.executable() && value < section.size()) {
         String name =
             in.seek(record).s32() == 0
-                ? strings.seek(in.u32()).string()
+                ? budget.string(strings.seek(in.u32()))
                 : in.seek(record).string(8);
         if (!name.isEmpty() && !name.startsWith(".") && !name.startsWith("$")) {
           // Marks of the linker script, which have no type, share addresses with functions.

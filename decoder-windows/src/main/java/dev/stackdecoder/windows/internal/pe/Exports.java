@@ -1,6 +1,7 @@
 package dev.stackdecoder.windows.internal.pe;
 
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -24,6 +25,7 @@ final class Exports {
     Cursor addresses = reader.at(header.skip(4).u32()).take(4 * addressCount);
     Cursor names = reader.at(header.u32()).take(4 * nameCount);
     Cursor ordinals = reader.at(header.u32()).take(2 * nameCount);
+    NameBudget budget = new NameBudget(pe.file);
     long firstAddress = addresses.position();
     while (names.hasRemaining()) {
       long name = names.u32();
@@ -33,7 +35,7 @@ final class Exports {
       if (!forwarded && pe.isCode(rva)) {
         exports.putIfAbsent(
             pe.machine == Machine.ARMNT ? rva & ~1L : rva,
-            Machine.withoutArgumentSize(reader.at(name).string()));
+            Machine.withoutArgumentSize(budget.string(reader.at(name))));
       }
     }
     if (pe.machine == Machine.AMD64 || pe.machine == Machine.I386) {
