@@ -25,6 +25,10 @@ module dev.stackdecoder.report {
       dev.stackdecoder.client,
       dev.stackdecoder.service,
       dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.scrub to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
   exports dev.stackdecoder.report.internal.text to
       dev.stackdecoder.client,
       dev.stackdecoder.service,

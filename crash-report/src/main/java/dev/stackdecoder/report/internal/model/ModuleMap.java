@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.model;
 
+import dev.stackdecoder.Identity;
 import dev.stackdecoder.core.internal.match.Evidence.Addressing;
 import dev.stackdecoder.internal.FrameText;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ public final class ModuleMap {
   private final Map<ModuleName, List<LoadedModule>> byName = new HashMap<>();
   private final Map<Long, ModuleName> nameAtStart = new HashMap<>();
   private final Map<ModuleName, Long> knownBases;
+  private final Map<Long, Identity> identities;
   private final @Nullable String vmPath;
 
   /**
@@ -32,6 +34,16 @@ public final class ModuleMap {
    */
   public ModuleMap(
       List<Mapping> mappings, Collection<ModuleName> names, Map<ModuleName, Long> knownBases) {
+    this(mappings, names, knownBases, Map.of());
+  }
+
+  /** The same, for a report that lists the identities of its modules by their load bases. */
+  public ModuleMap(
+      List<Mapping> mappings,
+      Collection<ModuleName> names,
+      Map<ModuleName, Long> knownBases,
+      Map<Long, Identity> identities) {
+    this.identities = identities;
     this.mappings = mappings;
     this.knownBases = knownBases;
     Map<String, List<LoadedModule>> byStem = new HashMap<>();
@@ -58,6 +70,11 @@ public final class ModuleMap {
   /** Every line of the list. */
   public List<Mapping> mappings() {
     return mappings;
+  }
+
+  /** The identity that the report lists for a module. */
+  public @Nullable Identity identity(LoadedModule module) {
+    return identities.get(module.start());
   }
 
   /** Where HotSpot's own library was. */

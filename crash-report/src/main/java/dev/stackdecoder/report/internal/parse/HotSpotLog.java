@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.parse;
 
+import dev.stackdecoder.Identity;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.LogFrame;
 import dev.stackdecoder.report.internal.model.LogText;
@@ -43,7 +44,8 @@ final class HotSpotLog {
     REGISTERS,
     STACK_DUMP,
     INSTRUCTIONS,
-    LIBRARIES
+    LIBRARIES,
+    BUILD_IDS
   }
 
   private final LogText text;
@@ -54,6 +56,7 @@ final class HotSpotLog {
   private final HexDump stackDump = new HexDump();
   private final HexDump instructions = new HexDump();
   private final List<Mapping> mappings = new ArrayList<>();
+  private final Map<Long, Identity> identities = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
   private Section section = Section.OTHER;
   private boolean whole;
@@ -104,6 +107,8 @@ final class HotSpotLog {
       dumpedPc = Words.hexAfter(line, "pc=0x");
     } else if (line.startsWith("Dynamic libraries:")) {
       section = Section.LIBRARIES;
+    } else if (line.equals(BuildIdLine.HEADING)) {
+      section = Section.BUILD_IDS;
     } else {
       for (String heading : OTHER_HEADINGS) {
         if (line.startsWith(heading)) {
@@ -130,6 +135,7 @@ final class HotSpotLog {
         Mapping mapping = line.isUnfinished() ? null : MappingLine.parse(bare);
         yield mapping != null && mappings.add(mapping);
       }
+      case BUILD_IDS -> !line.isUnfinished() && BuildIdLine.read(bare, identities);
       case OTHER -> false;
     };
   }
@@ -186,7 +192,7 @@ final class HotSpotLog {
         && HotSpotStack.isAt(top, pc)) {
       bases = Map.of(top.module(), pc - top.address());
     }
-    ModuleMap modules = new ModuleMap(mappings, stack.modules(), bases);
+    ModuleMap modules = new ModuleMap(mappings, stack.modules(), bases, identities);
     List<LogFrame> crashing = new ArrayList<>(frames.stack());
     if (failure.predatesFrameLines() && pc != null) {
       LogFrame top = modules.frameAt(pc, false);

@@ -45,7 +45,8 @@ final class ModuleEvidence {
     }
     Identity identity = module.identity();
     if (identity == null && loaded.size() == 1) {
-      identity = identities.get(loaded.get(0).path());
+      identity =
+          identities.getOrDefault(loaded.get(0).path(), log.modules().identity(loaded.get(0)));
     }
     Platform platform = log.platform();
     return new Evidence(

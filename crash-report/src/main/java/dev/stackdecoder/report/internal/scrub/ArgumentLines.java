@@ -1,0 +1,98 @@
+package dev.stackdecoder.report.internal.scrub;
+
+import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the lines that repeat the command line. */
+final class ArgumentLines {
+  private static final String COMMAND = "java_command: ";
+  private static final Pattern LABEL =
+      Pattern.compile(
+          "Command Line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
+  private static final Pattern TEXT_FLAG = Pattern.compile("\\bccstr(?:list)? ++(\\w++) ++:?= ");
+  private static final List<String> NEXT_LABELS =
+      List.of("Host: ", "jvm_args:", "java_command:", "java_class_path", "Launcher Type:");
+  private static final List<String> ELSEWHERE =
+      List.of("---------------", "frames:", "Problematic frame", "Command Line: ", "jvm_flags: ");
+  private static final int MOST_LINES_OF_A_VALUE = 200;
+
+  private ArgumentLines() {}
+
+  static void scrub(Lines lines, PrivateWords words) {
+    String command = command(lines);
+    Arguments arguments = new Arguments(words);
+    List<int[]> scrubbed = new ArrayList<>();
+    for (int i = 0; i < lines.count(); i++) {
+      String line = lines.get(i);
+      Matcher label = LABEL.matcher(line);
+      if (!label.find()) {
+        lines.set(i, line.contains("ccstr") ? textFlag(line) : line);
+        continue;
+      }
+      String text = line.substring(label.end()).stripTrailing();
+      int last = label.group().startsWith("Picked") ? i : lastLineOfValue(lines, i);
+      String clean;
+      if (label.group().equals(COMMAND)) {
+        clean = arguments.ofProgram(text);
+      } else if (label.group().startsWith("Command") && endsWithCommand(text, command)) {
+        String options = text.substring(0, text.length() - command.length());
+        clean = arguments.ofVm(options) + arguments.ofProgram(command);
+      } else {
+        clean = arguments.ofVm(text);
+      }
+      lines.set(
+          i, line.substring(0, label.end()) + clean + line.substring(label.end() + text.length()));
+      scrubbed.add(new int[] {i, label.end()});
+      while (i < last) {
+        lines.set(++i, REMOVED);
+      }
+    }
+    for (int[] place : scrubbed) {
+      String line = lines.get(place[0]);
+      lines.set(place[0], line.substring(0, place[1]) + words.inFreeText(line.substring(place[1])));
+    }
+  }
+
+  private static boolean endsWithCommand(String text, String command) {
+    return !command.isEmpty() && (text.equals(command) || text.endsWith(" " + command));
+  }
+
+  private static String command(Lines lines) {
+    for (int i = 0; i < lines.count(); i++) {
+      int at = lines.get(i).indexOf(COMMAND);
+      if (at >= 0) {
+        return lines.get(i).substring(at + COMMAND.length()).stripTrailing();
+      }
+    }
+    return "";
+  }
+
+  /** An argument may hold line breaks, as a PEM key does. */
+  private static int lastLineOfValue(Lines lines, int first) {
+    int end = Math.min(lines.count(), first + MOST_LINES_OF_A_VALUE);
+    for (int i = first + 1; i < end && !lines.hasAny(i, ELSEWHERE); i++) {
+      if (lines.hasAny(i, NEXT_LABELS)) {
+        return i - 1;
+      }
+    }
+    return first;
+  }
+
+  /** A row of the table of flags: {@code ccstr OnError = value {product} {command line}}. */
+  private static String textFlag(String line) {
+    Matcher flag = TEXT_FLAG.matcher(line);
+    if (!flag.find()) {
+      return line;
+    }
+    int origin = line.lastIndexOf(" {", line.lastIndexOf("} {"));
+    int end = origin < flag.end() ? line.length() : origin;
+    String value = line.substring(flag.end(), end).stripTrailing();
+    return line.substring(0, flag.end())
+        + Arguments.ofFlag(flag.group(1), value)
+        + line.substring(flag.end() + value.length());
+  }
+}

@@ -1,0 +1,67 @@
+package dev.stackdecoder.report.internal.scrub;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A text as lines to rewrite. Each keeps its own line break. */
+final class Lines {
+  private final List<String> contents = new ArrayList<>();
+  private final List<String> breaks = new ArrayList<>();
+
+  Lines(String text) {
+    for (int start = 0; start < text.length(); ) {
+      int end = start;
+      while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
+        end++;
+      }
+      // Blank lines count as part of the break, so a text of nothing else needs no memory.
+      int next = end;
+      while (next < text.length() && (text.charAt(next) == '\n' || text.charAt(next) == '\r')) {
+        next++;
+      }
+      contents.add(text.substring(start, end));
+      breaks.add(next == end + 1 && text.charAt(end) == '\n' ? "\n" : text.substring(end, next));
+      start = next;
+    }
+  }
+
+  int count() {
+    return contents.size();
+  }
+
+  String get(int index) {
+    return contents.get(index);
+  }
+
+  void set(int index, String content) {
+    contents.set(index, content);
+  }
+
+  boolean blankFollows(int index) {
+    return breaks.get(index).indexOf('\n') != breaks.get(index).lastIndexOf('\n');
+  }
+
+  void drop(int index) {
+    contents.set(index, "");
+    breaks.set(index, "");
+  }
+
+  /** Whether a line holds any of these. A logger may have put its own prefix before each line. */
+  boolean hasAny(int index, List<String> landmarks) {
+    for (String landmark : landmarks) {
+      if (contents.get(index).contains(landmark)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < count(); i++) {
+      text.append(contents.get(i)).append(breaks.get(i));
+    }
+    return text.toString();
+  }
+}

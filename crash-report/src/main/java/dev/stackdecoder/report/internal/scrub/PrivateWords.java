@@ -1,0 +1,157 @@
+package dev.stackdecoder.report.internal.scrub;
+
+import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The users, hosts and secrets that one part of a log gives away, to be removed from the rest. */
+final class PrivateWords {
+  static final String USER = "user";
+  static final String HOST = "host";
+
+  private static final int MOST_WORDS = 64;
+  private static final int SHORTEST_NAME = 3;
+  private static final int SHORTEST_SECRET = 6;
+  private static final int LONGEST_SECRET = 4096;
+
+  /** Names that tell nothing of a person, and that other things in a log have too. */
+  private static final Set<String> COMMON =
+      Set.of(USER, HOST, "root", "java", "app", "lib", "bin", "tmp", "home", "users", "localhost");
+
+  private static final Set<String> USER_SETTINGS =
+      Set.of("USER", "USERNAME", "LOGNAME", "user.name");
+  private static final Set<String> HOST_SETTINGS = Set.of("HOSTNAME", "COMPUTERNAME");
+
+  /** A Windows user's name may hold spaces, but then a folder must follow. */
+  private static final Pattern HOME =
+      Pattern.compile(
+          "(/home/|/Users/|hsperfdata_|(?i:\\\\(?:Users|Documents and Settings|DOCUME~1))\\\\{1,2}+)"
+              + "((?:(?! -)[^\\\\/:;=\"<>|,]){1,64}+(?=[\\\\/])(?<! )"
+              + "|[^\\s\\\\/:;\"'<>|,()\\[\\]]{1,64}+)");
+
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(?i)\\.(?:so|jar|dll|exe|dylib|jnilib|log|tmp)(?![a-z])");
+  private static final Pattern FOLDER = Pattern.compile("(?<=[\\\\/])[^\\\\/]{1,64}+(?=[\\\\/])");
+  private static final Pattern NETWORK_SHARE =
+      Pattern.compile("(?<=^|[\\s=;\"])\\\\\\\\[\\w.-]{2,255}+(?=\\\\)");
+
+  private final Set<String> users = new HashSet<>();
+  private final Set<String> names = longestFirst();
+  private final Set<String> secrets = longestFirst();
+
+  private static Set<String> longestFirst() {
+    return new TreeSet<>(
+        Comparator.comparingInt(String::length)
+            .reversed()
+            .thenComparing(Comparator.naturalOrder()));
+  }
+
+  void learnUsers(String line) {
+    if (hasPath(line)) {
+      for (Matcher home = HOME.matcher(line); home.find(); ) {
+        if (!FILE_NAME.matcher(home.group(2)).find()) {
+          learnUser(home.group(2));
+        }
+      }
+    }
+  }
+
+  void learnSetting(String name, String value) {
+    if (USER_SETTINGS.contains(name)) {
+      learnUser(value);
+    } else if (HOST_SETTINGS.contains(name)) {
+      learnName(value);
+    } else if (Secrets.isSecretName(name) && !name.equals("PWD") && !name.equals("OLDPWD")) {
+      learnSecret(value);
+    }
+  }
+
+  void learnSecret(String value) {
+    boolean distinctive = value.length() >= SHORTEST_SECRET && value.length() <= LONGEST_SECRET;
+    if (distinctive && !REMOVED.contains(value) && secrets.size() < MOST_WORDS) {
+      secrets.add(value);
+    }
+  }
+
+  private void learnUser(String name) {
+    if (learnName(name)) {
+      users.add(name.toLowerCase(Locale.ROOT));
+    }
+  }
+
+  boolean learnName(String name) {
+    boolean telling =
+        name.length() >= SHORTEST_NAME
+            && name.length() <= 255
+            && !COMMON.contains(name.toLowerCase(Locale.ROOT))
+            && !REMOVED.contains(name)
+            && names.size() < MOST_WORDS;
+    if (telling) {
+      names.add(name);
+    }
+    return telling;
+  }
+
+  /** Renames home folders, and any other folder that is named after a user. */
+  String inPaths(String line) {
+    if (!hasPath(line)) {
+      return line;
+    }
+    String result = HOME.matcher(line).replaceAll(PrivateWords::anonymousHome);
+    if (result.contains("\\\\")) {
+      result = NETWORK_SHARE.matcher(result).replaceAll(Matcher.quoteReplacement("\\\\" + HOST));
+    }
+    return users.isEmpty() ? result : FOLDER.matcher(result).replaceAll(this::anonymousFolder);
+  }
+
+  private static String anonymousHome(MatchResult home) {
+    boolean isFile = FILE_NAME.matcher(home.group(2)).find();
+    return isFile ? "$0" : "$1" + USER;
+  }
+
+  private String anonymousFolder(MatchResult folder) {
+    return users.contains(folder.group().toLowerCase(Locale.ROOT)) ? USER : "$0";
+  }
+
+  /** For messages, thread names and arguments. */
+  String inFreeText(String text) {
+    String result = text;
+    for (String secret : secrets) {
+      result = result.replace(secret, REMOVED);
+    }
+    for (String name : names) {
+      result = withoutWord(result, name);
+    }
+    return result;
+  }
+
+  private static String withoutWord(String text, String word) {
+    StringBuilder result = new StringBuilder();
+    int copied = 0;
+    for (int at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length())) {
+      int end = at + word.length();
+      // After a slash it is part of a path, and paths are rewritten alike in every line.
+      boolean starts = at == 0 || !continuesWord(text.charAt(at - 1), "/\\.");
+      if (starts && (end == text.length() || !continuesWord(text.charAt(end), "/\\"))) {
+        result.append(text, copied, at).append(REMOVED);
+        copied = end;
+      }
+    }
+    return copied == 0 ? text : result.append(text, copied, text.length()).toString();
+  }
+
+  private static boolean continuesWord(char c, String joiners) {
+    return Character.isLetterOrDigit(c) || joiners.indexOf(c) >= 0;
+  }
+
+  private static boolean hasPath(String line) {
+    return line.indexOf('/') >= 0 || line.indexOf('\\') >= 0;
+  }
+}

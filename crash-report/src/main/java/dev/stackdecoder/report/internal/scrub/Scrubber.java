@@ -1,0 +1,104 @@
+package dev.stackdecoder.report.internal.scrub;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Removes environment values, secrets in arguments, user and host names, and the contents of Java
+ * strings from an hs_err log of any system. Frames, file names and addresses stay. Scrubbing twice
+ * changes nothing more, and takes time in proportion to the text.
+ *
+ * <p>It looks only at ASCII, so the text may also be bytes read as ISO-8859-1.
+ */
+public final class Scrubber {
+  /** What stands in place of a value. */
+  public static final String REMOVED = "<removed>";
+
+  private static final Pattern JAVA_FRAME =
+      Pattern.compile(
+          "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
+  private static final Pattern FREE_TEXT =
+      Pattern.compile("Event: |Thread \"|Caused by: |Suppressed: |# +(?:fatal error|Error): ");
+
+  /** What becomes of registers and stack dumps, which can hold any data of the process. */
+  public enum Dumps {
+    KEEP,
+    DROP
+  }
+
+  private final Lines lines;
+  private final PrivateWords words = new PrivateWords();
+
+  private Scrubber(String log) {
+    lines = new Lines(log);
+  }
+
+  /** Scrubs the bytes of a file that is not compressed. UTF-16 comes out as UTF-8. */
+  public static byte[] scrub(byte[] log, Dumps dumps) {
+    int mark = log.length < 2 ? 0 : (log[0] & 0xff) << 8 | (log[1] & 0xff);
+    boolean wide = mark == 0xfffe || mark == 0xfeff;
+    return scrub(new String(log, wide ? UTF_16 : ISO_8859_1), dumps)
+        .getBytes(wide ? UTF_8 : ISO_8859_1);
+  }
+
+  /** Keeps registers and stack dumps. */
+  public static String scrub(String log) {
+    return scrub(log, Dumps.KEEP);
+  }
+
+  public static String scrub(String log, Dumps dumps) {
+    return scrub(log, dumps, Map.of());
+  }
+
+  /**
+   * For a caller inside the process, who knows more than the log shows.
+   *
+   * @param settings environment variables and properties, whose secrets are removed from messages
+   *     and thread names too
+   */
+  public static String scrub(String log, Dumps dumps, Map<String, String> settings) {
+    Scrubber scrubber = new Scrubber(log);
+    settings.forEach(scrubber.words::learnSetting);
+    return scrubber.run(dumps);
+  }
+
+  private String run(Dumps dumps) {
+    for (int i = 0; i < lines.count(); i++) {
+      if (!isJavaFrame(lines.get(i))) {
+        words.learnUsers(lines.get(i));
+      }
+    }
+    EnvironmentSection.scrub(lines, words);
+    ArgumentLines.scrub(lines, words);
+    HostLines.scrub(lines, words);
+    MemoryContents.scrub(lines);
+    if (dumps == Dumps.DROP) {
+      MemoryContents.dropDumps(lines);
+    }
+    for (int i = 0; i < lines.count(); i++) {
+      if (!isJavaFrame(lines.get(i))) {
+        lines.set(i, withoutPrivateWords(lines.get(i)));
+      }
+    }
+    return lines.toString();
+  }
+
+  private String withoutPrivateWords(String line) {
+    String result = words.inPaths(Secrets.withoutUrlCredentials(line));
+    Matcher free = FREE_TEXT.matcher(result);
+    if (!free.find()) {
+      return result;
+    }
+    return result.substring(0, free.end())
+        + words.inFreeText(Secrets.withoutAssignments(result.substring(free.end())));
+  }
+
+  private static boolean isJavaFrame(String line) {
+    return line.indexOf('(') >= 0 && JAVA_FRAME.matcher(line).lookingAt();
+  }
+}

@@ -1,0 +1,192 @@
+package dev.stackdecoder.report.internal.scrub;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.report.CrashReport;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import dev.stackdecoder.report.internal.scrub.Scrubber.Dumps;
+import dev.stackdecoder.testing.Tools;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ScrubberTest {
+  private static final String LOG =
+      """
+      # Problematic frame:
+      # C  [libdemo.so+0x1106]
+
+      Command Line: -Xmx1g -Ddb.password=open sesame -Dx=hunter22 app.Main --token tk-9 in.csv
+
+      Host: buildbox7, AMD EPYC, 2 cores, 23G, Debian
+
+      Current thread (0x00007f6094017340):  JavaThread "carol@buildbox7 open sesame" [id=39]
+      Native frames: (J=compiled Java code, j=interpreted, Vv=VM code, C=native code)
+      C  [libdemo.so+0x1106]
+      j  app.Main.run(Lapp/home/carol/Job;)V+3
+
+      Registers:
+      RAX=0x000000000000002a, RBX=0x00007f6038400280
+
+      Register to memory mapping:
+      RSI=0x0000000086cc8570 is an oop: java.lang.String
+       - string: "first line
+      cardnumber"
+       - private final 'name' 'Ljava/lang/String;' @12  "say "cardnumber""{0x0000000086cc8538} (86cc8538)
+       -  14: 63 c
+
+      Top of Stack: (sp=0x00007f609a1fe858)
+      0x00007f609a1fe858:   626d756e64726163 0000000000007265   cardnumber......
+
+      Instructions: (pc=0x00007f609b5e6106)
+      0x00007f609b5e6106:   89 07 c3
+
+      ---------------  P R O C E S S  ---------------
+      Event: 1.0 Thread 0x1 Exception <a 'java/io/IOException'{0x01}: no cardnumber> (0x01)
+      Event: 1.1 Loaded shared library /data/carol/libdemo.so
+
+      Dynamic libraries:
+      7f609b5e5000-7f609b5e6000 r--p 00000000 fe:00 327901   /data/carol/libdemo.so
+      7f609b6e5000-7f609b6e6000 rw-s 00000000 fe:00 327902   /tmp/hsperfdata_carol/38
+
+      jvm_args: -Xmx1g -Ddb.password=open sesame -Dx=hunter22
+      java_command: app.Main --token tk-9 in.csv
+      java_class_path (initial): /home/carol/app.jar
+
+      Environment Variables:
+      JAVA_TOOL_OPTIONS=-Dkey=hunter22
+      second line of hunter22
+      PATH=/opt/hunter22/bin
+
+      Signal Handlers:
+      uname: Linux buildbox7 6.1.0 #1 SMP x86_64
+      """;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r\r\n", "\n\n", "\n12:00:01 [app] "})
+  void removesPrivateDataAndKeepsTheRest(String lineBreak) {
+    String log =
+        LOG.replace("second line of hunter22\n", lineBreak.equals("\n\n") ? "" : "more hunter22\n");
+    String scrubbed = Scrubber.scrub(log.replace("\n", lineBreak));
+    assertThat(scrubbed.replace("Lapp/home/carol/Job;", ""))
+        .doesNotContain("sesame", "hunter22", "tk-9", "carol", "buildbox7", "cardnumber", "63 c");
+    assertThat(scrubbed)
+        .contains(
+            "Command Line: -Xmx1g -Ddb.password=<removed> -Dx=<removed> app.Main --token <removed>",
+            "j  app.Main.run(Lapp/home/carol/Job;)V+3" + lineBreak,
+            "327901   /data/user/libdemo.so",
+            "library /data/user/libdemo.so",
+            "/home/user/app.jar",
+            "626d756e64726163 0000000000007265" + lineBreak,
+            "PATH=<removed>",
+            "Signal Handlers:");
+    assertThat(Scrubber.scrub(scrubbed)).isEqualTo(scrubbed);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          jvm_args: -Dfile.encoding=UTF-8 -Dmode=fast -Dport=8080 -Dconf=/etc/a.conf |
+          jvm_args: -Djavax.net.ssl.keyStorePassword=changeit | jvm_args: -Djavax.net.ssl.keyStorePassword=<removed>
+          jvm_args: -Dpw=a -b c -Xss1m | jvm_args: -Dpw=<removed> -Xss1m
+          jvm_args: -Dapi.key=12345 -Duser.name=bo | jvm_args: -Dapi.key=<removed> -Duser.name=<removed>
+          jvm_args: -javaagent:/a.jar=abc -XX:OnError=curl -u a:b | jvm_args: -javaagent:/a.jar=<removed> -XX:OnError=<removed>
+          Picked up JAVA_TOOL_OPTIONS: -Dsecret=x | Picked up JAVA_TOOL_OPTIONS: -Dsecret=<removed>
+          java_command: Main https://a:b@c@h/x?token=t&n=1 | java_command: Main https://<removed>@h/x?token=<removed>&n=1
+          java_command: Main --accessToken a b --width 3 | java_command: Main --accessToken <removed> --width 3
+          java_command: Main 4f9a0c1e77b2d3a8c5e6 | java_command: Main <removed>
+          ccstrlist OnError = curl -u a:b   {product} {command line} | ccstrlist OnError = <removed>   {product} {command line}
+          0x10 - 0x20 C:\\Users\\Ann Lee\\x.dll | 0x10 - 0x20 C:\\Users\\user\\x.dll
+          0x10 - 0x20 \\\\fileserver\\apps\\x.dll | 0x10 - 0x20 \\\\host\\apps\\x.dll
+          0x10 /Users/ann/x.dylib | 0x10 /Users/user/x.dylib
+          0x10 /home/libx.so |
+          Host: AArch64, 4 cores, 7G |
+          uname:Linux 4.15.0-24-generic #26 |
+          """)
+  void rewritesLine(String line, String expected) {
+    String scrubbed = Scrubber.scrub(line);
+    assertThat(scrubbed).isEqualTo(expected == null ? line : expected);
+    assertThat(Scrubber.scrub(scrubbed)).isEqualTo(scrubbed);
+  }
+
+  @Test
+  void removesAnArgumentOfSeveralLines() {
+    assertThat(Scrubber.scrub("jvm_args: -Dpem=-----BEGIN\nMIIEvQ\nEND -Xss1m\njava_command: M\n"))
+        .isEqualTo("jvm_args: -Dpem=<removed>\n<removed>\n<removed>\njava_command: M\n");
+  }
+
+  @Test
+  void readsTheUtf16ThatPowerShellWrites() {
+    assertThat(Scrubber.scrub(LOG.getBytes(UTF_16), Dumps.KEEP))
+        .asString(ISO_8859_1)
+        .isEqualTo(Scrubber.scrub(LOG));
+  }
+
+  @Test
+  void removesSecretsThatTheCallerKnows() {
+    assertThat(Scrubber.scrub("Caused by: bad s3cr3t!", Dumps.KEEP, Map.of("DB_PASS", "s3cr3t!")))
+        .isEqualTo("Caused by: bad <removed>");
+  }
+
+  @Test
+  void dropsRegistersAndStackDumpsButNotInstructions() {
+    assertThat(Scrubber.scrub(LOG, Dumps.DROP))
+        .doesNotContain("RAX", "is an oop", "626d756e")
+        .contains("89 07 c3", "j  app.Main.run", "Dynamic libraries:");
+  }
+
+  /** Work that grew with the square of the length would take hours. */
+  @ParameterizedTest
+  @Timeout(120)
+  @ValueSource(
+      strings = {" ", "a", "/home/", "-Dkey=", " - \"", "://@", "key='", "\njvm_args: ", " - "})
+  void endsOnRepetitiveText(String unit) {
+    for (String start : List.of("jvm_args: ", "java_command: ", "Event: \"(")) {
+      assertThat(Scrubber.scrub(start + unit.repeat(300_000 / unit.length()))).startsWith(start);
+    }
+  }
+
+  @Test
+  void realLogsKeepTheirFramesAndSignatures() throws IOException {
+    try (Stream<Path> files = Files.list(Tools.corpus().resolve("hs_err"));
+        Symbolizer symbolizer = Symbolizer.builder().build()) {
+      for (Path file : files.toList()) {
+        String log = LogParser.parse(file).text().raw();
+        CrashReport original = resolve(symbolizer, log);
+        for (Dumps dumps : Dumps.values()) {
+          String scrubbed = Scrubber.scrub(log, dumps);
+          assertThat(Scrubber.scrub(scrubbed, dumps).lines().toList())
+              .as("%s", file)
+              .containsExactlyElementsOf(scrubbed.lines().toList());
+          CrashReport report = resolve(symbolizer, scrubbed);
+          assertThat(report.signature()).as("%s", file).isEqualTo(original.signature());
+          assertThat(frames(report)).as("%s", file).isEqualTo(frames(original));
+        }
+      }
+    }
+  }
+
+  private static CrashReport resolve(Symbolizer symbolizer, String log) {
+    return CrashReport.resolveUntrusted(
+        symbolizer, new ByteArrayInputStream(log.getBytes(ISO_8859_1)));
+  }
+
+  private static String frames(CrashReport report) {
+    String json = report.json();
+    return json.substring(json.indexOf("\"frames\""), json.indexOf("\"modules\""));
+  }
+}
