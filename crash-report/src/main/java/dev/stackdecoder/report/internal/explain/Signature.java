@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line that is the same for every run of one bug. From the top of the stack, names that say
@@ -119,22 +120,40 @@ public final class Signature {
   }
 
   private static void addNative(List<Part> parts, ReportFrame frame, LogFrame.Native code) {
-    Frame answer = frame.answer();
-    for (Frame.Inline inline : answer == null ? List.<Frame.Inline>of() : answer.inlines()) {
-      String name = inline.function() == null ? null : ShortNames.ofFunction(inline.function());
-      // Which of the standard library's layers are inlined depends on the compiler.
-      if (name != null && !name.startsWith("std::") && !name.startsWith("core::")) {
-        addFunction(parts, name, false);
-      }
+    Frame.Inline inline = tellingInline(frame);
+    if (inline != null) {
+      parts.add(new Part(ShortNames.ofFunction(String.valueOf(inline.function())), true));
     }
     String function = frame.function();
     ModuleName module = code.module();
     if (function != null) {
-      boolean inLibc = module != null && NameList.SAYS_LITTLE.contains(module.name());
-      addFunction(parts, ShortNames.ofFunction(function), inLibc);
+      addFunction(parts, ShortNames.ofFunction(function), isInSystemRuntime(code));
     } else if (module != null) {
       parts.add(new Part(module.stableName(), false));
     }
+  }
+
+  /** The deepest inlined call that says enough. How many others show depends on the compiler. */
+  static Frame.@Nullable Inline tellingInline(ReportFrame frame) {
+    Frame answer = frame.answer();
+    if (answer == null || isInSystemRuntime(frame.logged())) {
+      return null;
+    }
+    for (Frame.Inline inline : answer.inlines()) {
+      String name = inline.function() == null ? null : ShortNames.ofFunction(inline.function());
+      if (name != null
+          && !NameList.SAYS_NOTHING.contains(name)
+          && !NameList.SAYS_LITTLE.contains(name)) {
+        return inline;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isInSystemRuntime(LogFrame frame) {
+    return frame instanceof LogFrame.Native code
+        && code.module() != null
+        && NameList.SAYS_LITTLE.contains(code.module().name());
   }
 
   private static void addFunction(List<Part> parts, String function, boolean saysLittle) {

@@ -226,10 +226,8 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
   }
 
   private static String innermost(ReportFrame frame) {
-    Frame answer = frame.answer();
-    return answer == null || answer.inlines().isEmpty()
-        ? outermost(frame)
-        : inline(answer.inlines().get(0));
+    Frame.Inline inline = Signature.tellingInline(frame);
+    return inline == null ? outermost(frame) : inline(inline);
   }
 
   private static String outermost(ReportFrame frame) {

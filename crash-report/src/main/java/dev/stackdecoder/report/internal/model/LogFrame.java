@@ -34,6 +34,14 @@ public sealed interface LogFrame {
       @Nullable Place place)
       implements LogFrame {
 
+    /**
+     * Whether this is the frame at the faulting address. After a call through a bad pointer the top
+     * frame is the caller instead, and the load base that would follow is no page boundary.
+     */
+    public boolean isAt(long pc) {
+      return Long.compareUnsigned(pc, address) > 0 && (pc - address) % 4096 == 0;
+    }
+
     public Native exact() {
       return new Native(type, module, address, false, printed, place);
     }

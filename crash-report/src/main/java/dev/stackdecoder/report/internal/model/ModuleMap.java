@@ -17,12 +17,13 @@ public final class ModuleMap {
   private static final long LARGEST_GAP = 4 << 20;
 
   private static final int MOST_NAMESAKES = 256;
+  private static final int MOST_MEANINGS = 4;
 
   private final List<Mapping> mappings;
   private final TreeMap<Long, LoadedModule> byStart = new TreeMap<>();
   private final Map<ModuleName, List<LoadedModule>> byName = new HashMap<>();
   private final Map<Long, ModuleName> nameAtStart = new HashMap<>();
-  private final Map<ModuleName, Long> knownBases;
+  private final Map<ModuleName, Long> knownBases = new HashMap<>();
   private final Map<Long, Identity> identities;
   private final @Nullable String vmPath;
 
@@ -30,22 +31,25 @@ public final class ModuleMap {
    * Groups the mappings into modules.
    *
    * @param names the modules that frames name
-   * @param knownBases those whose load base follows from the faulting address
+   * @param pc the faulting address, from which the load base of the top frame's module follows
    */
   public ModuleMap(
-      List<Mapping> mappings, Collection<ModuleName> names, Map<ModuleName, Long> knownBases) {
-    this(mappings, names, knownBases, Map.of());
+      List<Mapping> mappings, Collection<ModuleName> names, List<LogFrame> stack, @Nullable Long pc) {
+    this(mappings, names, stack, pc, Map.of());
   }
 
   /** The same, for a report that lists the identities of its modules by their load bases. */
-  public ModuleMap(
-      List<Mapping> mappings,
-      Collection<ModuleName> names,
-      Map<ModuleName, Long> knownBases,
+  public ModuleMap(List<Mapping> mappings, Collection<ModuleName> names, List<LogFrame> stack, @Nullable Long pc,
       Map<Long, Identity> identities) {
     this.identities = identities;
     this.mappings = mappings;
-    this.knownBases = knownBases;
+    if (pc != null
+        && !stack.isEmpty()
+        && stack.get(0) instanceof LogFrame.Native top
+        && top.module() != null
+        && top.isAt(pc)) {
+      knownBases.put(top.module(), pc - top.address());
+    }
     Map<String, List<LoadedModule>> byStem = new HashMap<>();
     for (LoadedModule module : group(mappings)) {
       byStart.put(module.start(), module);
@@ -143,7 +147,8 @@ public final class ModuleMap {
         exact.add(module);
       }
     }
-    return exact.isEmpty() && name.path() == null ? sameStem : exact;
+    List<LoadedModule> found = exact.isEmpty() && name.path() == null ? sameStem : exact;
+    return List.copyOf(found.subList(0, Math.min(MOST_MEANINGS, found.size())));
   }
 
   private static List<LoadedModule> group(List<Mapping> mappings) {

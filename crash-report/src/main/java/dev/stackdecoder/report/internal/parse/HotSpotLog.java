@@ -184,15 +184,7 @@ final class HotSpotLog {
     Platform where = platform.result(stack.modules(), mappings);
     Long pc = failure.pc() != null ? failure.pc() : dumpedPc;
     HotSpotStack.Frames frames = stack.result(failure.kind(), pc);
-    Map<ModuleName, Long> bases = Map.of();
-    if (pc != null
-        && !frames.stack().isEmpty()
-        && frames.stack().get(0) instanceof LogFrame.Native top
-        && top.module() != null
-        && HotSpotStack.isAt(top, pc)) {
-      bases = Map.of(top.module(), pc - top.address());
-    }
-    ModuleMap modules = new ModuleMap(mappings, stack.modules(), bases, identities);
+    ModuleMap modules = new ModuleMap(mappings, stack.modules(), frames.stack(), pc, identities);
     List<LogFrame> crashing = new ArrayList<>(frames.stack());
     if (failure.predatesFrameLines() && pc != null) {
       LogFrame top = modules.frameAt(pc, false);

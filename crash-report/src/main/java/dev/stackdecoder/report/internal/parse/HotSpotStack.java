@@ -139,20 +139,12 @@ final class HotSpotStack {
 
   private boolean isExact(LogFrame.Native top, Failure.@Nullable Kind kind, @Nullable Long pc) {
     if (pc != null && kind != Failure.Kind.OUT_OF_MEMORY) {
-      return top.module() == null || isAt(top, pc);
+      return top.module() == null || top.isAt(pc);
     }
     if (kind == null) {
       return top.printed() == null || !top.printed().name().startsWith("VMError::");
     }
     // An internal error names a problematic frame only if it trapped to capture the registers.
     return kind == Failure.Kind.SIGNAL || !headerFrames.isEmpty();
-  }
-
-  /**
-   * Whether a frame is the one at the faulting address. After a call through a bad pointer it is
-   * the caller instead, and the load base that would follow is no page boundary.
-   */
-  static boolean isAt(LogFrame.Native frame, long pc) {
-    return Long.compareUnsigned(pc, frame.address()) > 0 && (pc - frame.address()) % 4096 == 0;
   }
 }

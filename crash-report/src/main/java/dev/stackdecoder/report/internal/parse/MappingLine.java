@@ -8,10 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** A line under {@code Dynamic libraries:}, in the form of any operating system. */
 final class MappingLine {
   private static final String DELETED = " (deleted)";
+  private static final int LONGEST_LINE = 8192;
 
   private MappingLine() {}
 
   static @Nullable Mapping parse(String line) {
+    if (line.length() > LONGEST_LINE) {
+      return null;
+    }
     return line.startsWith("0x") ? wholeModule(line) : linux(line);
   }
 

@@ -184,7 +184,7 @@ final class NativeImageDump {
         // Frames that have their names are still evidence: a call precedes each.
         needsImage ? callSites : List.of(),
         new MachineState(pc, sp, registers, stackDump.result(), instructions.result(), null),
-        new ModuleMap(List.of(), List.of(), Map.of()),
+        new ModuleMap(List.of(), List.of(), List.of(), null),
         List.of(),
         !whole,
         notes);

@@ -128,14 +128,6 @@ final class Tombstone {
 
   private CrashLog result() {
     Long pc = register("pc", "rip", "eip");
-    Map<ModuleName, Long> bases = Map.of();
-    if (pc != null
-        && !stack.isEmpty()
-        && stack.get(0) instanceof LogFrame.Native top
-        && top.module() != null
-        && HotSpotStack.isAt(top, pc)) {
-      bases = Map.of(top.module(), pc - top.address());
-    }
     String release = fingerprint == null ? null : Words.between(fingerprint, ":", "/");
     String arch = "arm64".equals(abi) ? "aarch64" : abi;
     return new CrashLog(
@@ -149,7 +141,7 @@ final class Tombstone {
         others,
         new MachineState(
             pc, register("sp", "rsp", "esp"), registers, null, instructions.result(), null),
-        new ModuleMap(mappings, tally.modules(), bases),
+        new ModuleMap(mappings, tally.modules(), stack, pc),
         List.of(),
         stack.isEmpty() || cutInStack || abi == null,
         notes);

@@ -20,6 +20,7 @@ import java.util.Set;
 /** Checks every candidate for one module, and keeps those with the strongest evidence. */
 final class ModuleSearch {
   private static final int MOST_REASONS = 3;
+  private static final int LONGEST_REASON = 1000;
 
   private final Candidates candidates;
   private final Evidence evidence;
@@ -135,7 +136,10 @@ final class ModuleSearch {
   }
 
   private Selection failure(Status status, String reason) {
-    return new Selection(List.of(), status, reason, evidence.identity());
+    // Every frame of the module repeats it.
+    String brief =
+        reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "..." : reason;
+    return new Selection(List.of(), status, brief, evidence.identity());
   }
 
   private static String some(List<String> reasons) {

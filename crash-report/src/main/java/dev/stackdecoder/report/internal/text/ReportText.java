@@ -69,7 +69,9 @@ public final class ReportText {
       String newLine = lineBreak(line) + raw.substring(place.line(), place.frame());
       Line last = lastAddedLine(line, false);
       FrameAnswer answer = FrameAnswer.of(change.frame());
-      if (answer != null) {
+      // Our names replace the runtime's, so a second run may have less evidence than the first.
+      String present = raw.substring(place.answer(), line.contentEnd()).trim();
+      if (answer != null && !answer.text().equals(present + "  " + Remarks.UNVERIFIED)) {
         out.append(raw, copied, place.answer());
         out.append(answer.text().isEmpty() ? "" : separator(change.frame()));
         append(out, answer.text(), answer.inlines(), newLine);
