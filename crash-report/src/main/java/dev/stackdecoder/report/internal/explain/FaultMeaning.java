@@ -51,7 +51,7 @@ public final class FaultMeaning {
     if (code.equals("SI_KERNEL")
         || (address != null && address == -1 && log.platform().isWindows())) {
       return "not reported: the pointer is no valid address at all, as garbage or freed memory"
-          + " gives, or a vector access is misaligned"
+          + " gives; or a vector access is misaligned, or the instruction is privileged"
           + garbageRegisters(log.machine());
     }
     if (address == null) {
@@ -59,7 +59,7 @@ public final class FaultMeaning {
     }
     boolean nearNull = Long.compareUnsigned(address, NEAR_NULL) < 0;
     if ("executing".equals(fault.access())) {
-      return "a call through a " + (nearNull ? "null" : "bad") + " function pointer";
+      return "a call through a " + (address == 0 ? "null" : "bad") + " function pointer";
     }
     String what = nearNull ? nearNull(address) : place(log, failure, address);
     String holders = holders(log.machine(), address, nearNull);

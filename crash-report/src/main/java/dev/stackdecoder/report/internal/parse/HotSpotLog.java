@@ -8,7 +8,6 @@ import dev.stackdecoder.report.internal.model.LogText.Line;
 import dev.stackdecoder.report.internal.model.MachineState;
 import dev.stackdecoder.report.internal.model.Mapping;
 import dev.stackdecoder.report.internal.model.ModuleMap;
-import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.Platform;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
