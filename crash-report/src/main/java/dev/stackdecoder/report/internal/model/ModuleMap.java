@@ -34,12 +34,19 @@ public final class ModuleMap {
    * @param pc the faulting address, from which the load base of the top frame's module follows
    */
   public ModuleMap(
-      List<Mapping> mappings, Collection<ModuleName> names, List<LogFrame> stack, @Nullable Long pc) {
+      List<Mapping> mappings,
+      Collection<ModuleName> names,
+      List<LogFrame> stack,
+      @Nullable Long pc) {
     this(mappings, names, stack, pc, Map.of());
   }
 
   /** The same, for a report that lists the identities of its modules by their load bases. */
-  public ModuleMap(List<Mapping> mappings, Collection<ModuleName> names, List<LogFrame> stack, @Nullable Long pc,
+  public ModuleMap(
+      List<Mapping> mappings,
+      Collection<ModuleName> names,
+      List<LogFrame> stack,
+      @Nullable Long pc,
       Map<Long, Identity> identities) {
     this.identities = identities;
     this.mappings = mappings;
