@@ -25,6 +25,7 @@
     <module>decoder-windows</module>
     <module>decoder-demangle</module>
     <module>decoder-core</module>
+    <module>decoder-process</module>
     <module>crash-report</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -82,6 +83,16 @@
       <dependency>
         <groupId>dev.stackdecoder</groupId>
         <artifactId>crash-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackdecoder</groupId>
+        <artifactId>decoder-process</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackdecoder</groupId>
+        <artifactId>crash-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -20,6 +20,10 @@
       <artifactId>crash-report</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-process</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -15,6 +15,10 @@
         <include>examples/**</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>../decoder-process/src/main/include</directory>
+      <outputDirectory>include</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>

@@ -3,6 +3,7 @@ module dev.stackdecoder.cli {
   requires com.fasterxml.jackson.core;
   requires dev.stackdecoder.core;
   requires dev.stackdecoder.demangle;
+  requires dev.stackdecoder.process;
   requires dev.stackdecoder.report;
   requires info.picocli;
 

@@ -3,33 +3,46 @@ package dev.stackdecoder.cli;
 import dev.stackdecoder.Frame;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleDecoder;
+import dev.stackdecoder.process.ProcessDecoder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
-@Command(name = "decode", description = "Decode hex addresses of a binary or debug file.")
+@Command(
+    name = "decode",
+    description = "Decode hex addresses of a binary, a debug file or a running process.")
 final class DecodeCommand implements Callable<Integer> {
   private final Streams streams;
   private final Set<String> warned = new HashSet<>();
   private boolean failed;
 
+  @Spec CommandSpec spec;
   @Mixin SymbolOptions options;
 
   @Option(
       names = {"-e", "--exe"},
       paramLabel = "FILE",
-      required = true,
       description = "A binary, a debug file, a dSYM or a PDB.")
-  Path file;
+  @Nullable Path file;
+
+  @Option(
+      names = "--pid",
+      paramLabel = "PID",
+      description = "A running process, in place of a file.")
+  @Nullable Long pid;
 
   @Option(
       names = "--relative",
@@ -47,41 +60,82 @@ final class DecodeCommand implements Callable<Integer> {
     this.streams = streams;
   }
 
+  /** Answers the addresses of one batch. */
+  private interface Source {
+    Iterator<Frame> frames(long[] addresses);
+  }
+
   @Override
   public Integer call() throws IOException {
+    if (file != null && pid == null) {
+      return decodeFile(file);
+    } else if (file != null || pid == null) {
+      throw new ParameterException(spec.commandLine(), "give either --exe=FILE or --pid=PID");
+    } else if (relative || architecture != null) {
+      throw new ParameterException(
+          spec.commandLine(), "--relative and --arch are for files, not for --pid");
+    }
+    try (Engine engine = options.engine(streams);
+        ProcessDecoder process = ProcessDecoder.open(pid, engine)) {
+      answerAll(addresses -> process.decodeAll(addresses).iterator());
+      return failed ? Main.FAILED : 0;
+    }
+  }
+
+  private int decodeFile(Path path) throws IOException {
     try (Engine engine = options.engine(streams)) {
       ModuleDecoder decoder =
-          architecture == null ? engine.open(file) : engine.open(file, architecture);
-      FramePrinter printer = FramePrinter.of(streams, options.json);
-      if (words.isEmpty()) {
-        Words input = new Words(streams.in());
-        for (List<String> batch = input.nextBatch(); !batch.isEmpty(); batch = input.nextBatch()) {
-          answer(batch, decoder, printer);
-        }
-      } else {
-        answer(words, decoder, printer);
-      }
+          architecture == null ? engine.open(path) : engine.open(path, architecture);
+      answerAll(addresses -> frames(decoder, addresses));
       return failed || decoder.debugInfoLost() ? Main.FAILED : 0;
     }
   }
 
-  private void answer(List<String> batchWords, ModuleDecoder decoder, FramePrinter printer)
+  private void answerAll(Source source) throws IOException {
+    FramePrinter printer = FramePrinter.of(streams, options.json);
+    if (words.isEmpty()) {
+      Words input = new Words(streams.in());
+      for (List<String> batch = input.nextBatch(); !batch.isEmpty(); batch = input.nextBatch()) {
+        answer(batch, source, printer);
+      }
+    } else {
+      answer(words, source, printer);
+    }
+  }
+
+  private void answer(List<String> batchWords, Source source, FramePrinter printer)
       throws IOException {
     AddressBatch batch = new AddressBatch(batchWords);
-    long[] addresses = batch.addresses();
-    prepare(decoder, addresses);
-    for (int word = 0, next = 0; word < batchWords.size(); word++) {
+    Iterator<Frame> frames = source.frames(batch.addresses());
+    for (int word = 0; word < batchWords.size(); word++) {
       if (batch.isBad(word)) {
         failed = true;
         streams.warn(batchWords.get(word) + ": " + AddressBatch.NO_ADDRESS);
         printer.badAddress(batchWords.get(word), AddressBatch.NO_ADDRESS);
       } else {
-        long address = addresses[next++];
-        Frame frame = relative ? decoder.decode(address) : decoder.decodeVirtualAddress(address);
-        printer.frame(frame);
+        printer.frame(frames.next());
       }
     }
     printer.flush();
+  }
+
+  /** Each frame is made as it is printed, so a large batch needs little memory. */
+  private Iterator<Frame> frames(ModuleDecoder decoder, long[] addresses) {
+    prepare(decoder, addresses);
+    return new Iterator<>() {
+      private int next;
+
+      @Override
+      public boolean hasNext() {
+        return next < addresses.length;
+      }
+
+      @Override
+      public Frame next() {
+        long address = addresses[next++];
+        return relative ? decoder.decode(address) : decoder.decodeVirtualAddress(address);
+      }
+    };
   }
 
   private void prepare(ModuleDecoder decoder, long[] addresses) {

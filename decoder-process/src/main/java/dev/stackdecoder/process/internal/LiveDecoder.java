@@ -1,0 +1,179 @@
+package dev.stackdecoder.process.internal;
+
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.Status;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleFiles;
+import dev.stackdecoder.internal.DecodedFrame;
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.process.Capabilities;
+import dev.stackdecoder.process.EntryPoints;
+import dev.stackdecoder.process.ProcessDecoder;
+import dev.stackdecoder.process.internal.target.ProcessModule;
+import dev.stackdecoder.process.internal.target.Target;
+import dev.stackdecoder.process.internal.target.Target.Region;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link ProcessDecoder}. */
+public final class LiveDecoder implements ProcessDecoder {
+  private static final int ATTEMPTS = 3;
+
+  private final Target target;
+  private final Engine engine;
+  private final boolean ownsEngine;
+  private final ModuleTable table;
+  private final @Nullable DbgHelpAnswers dbghelp;
+  private volatile boolean closed;
+
+  private LiveDecoder(Target target, Engine engine, boolean ownsEngine) {
+    this.target = target;
+    this.engine = engine;
+    this.ownsEngine = ownsEngine;
+    this.table = new ModuleTable(target, engine);
+    boolean wantsDbgHelp = engine.settings().lines() && engine.settings().demangle();
+    this.dbghelp =
+        Target.ON_WINDOWS && target.isCurrent() && wantsDbgHelp ? new DbgHelpAnswers(engine) : null;
+  }
+
+  public static ProcessDecoder open(long pid, @Nullable Symbolizer symbolizer) {
+    Target target = Target.open(pid);
+    Symbolizer used = symbolizer != null ? symbolizer : Symbolizer.builder().build();
+    return new LiveDecoder(target, Engine.of(used), symbolizer == null);
+  }
+
+  @Override
+  public DecodedFrame decode(long address) {
+    checkOpen();
+    return decode(address, table.at(address), new JitCode());
+  }
+
+  @Override
+  public Frame decodeReturnAddress(long address) {
+    return decode(address - 1).atReturnAddress();
+  }
+
+  @Override
+  public List<Frame> decodeAll(long... addresses) {
+    return List.copyOf(decodeBatch(addresses));
+  }
+
+  /** Each module is checked once and read once, and JIT code is listed once. */
+  private List<DecodedFrame> decodeBatch(long[] addresses) {
+    checkOpen();
+    List<@Nullable OpenModule> modules = new ArrayList<>(addresses.length);
+    Map<OpenModule, LongList> byModule = new HashMap<>();
+    for (long address : addresses) {
+      OpenModule module = table.lastSeenAt(address);
+      if (module == null || !byModule.containsKey(module)) {
+        module = table.at(address);
+      }
+      if (module != null) {
+        byModule.computeIfAbsent(module, unused -> new LongList()).add(address);
+      }
+      modules.add(module);
+    }
+    if (dbghelp == null) {
+      byModule.forEach((module, inside) -> module.prepare(inside.toArray()));
+    }
+    JitCode jit = new JitCode();
+    List<DecodedFrame> frames = new ArrayList<>(addresses.length);
+    for (int i = 0; i < addresses.length; i++) {
+      frames.add(decode(addresses[i], modules.get(i), jit));
+    }
+    return frames;
+  }
+
+  private DecodedFrame decode(long address, @Nullable OpenModule found, JitCode jit) {
+    OpenModule module = found;
+    for (int attempt = 1; module != null; attempt++) {
+      DecodedFrame frame =
+          dbghelp == null ? module.decode(address) : dbghelp.decode(module, address);
+      if (frame.status() != Status.UNREADABLE || attempt == ATTEMPTS) {
+        return frame;
+      }
+      // It may have been unloaded, or its file deleted or replaced, while it was being read.
+      module = table.again(module, address);
+    }
+    DecodedFrame frame = outsideModules(address, jit);
+    engine.meters().lookup(frame.status());
+    return frame.askedAs(address, null);
+  }
+
+  private DecodedFrame outsideModules(long address, JitCode jit) {
+    Region region = target.regionAt(address);
+    if (region == Region.GENERATED_CODE && !target.isCurrent()) {
+      return noModule("it is generated code, such as a JIT's, which only its own process can name");
+    }
+    DecodedFrame frame =
+        region == Region.GENERATED_CODE || region == Region.UNKNOWN ? jit.decode(address) : null;
+    return frame != null ? frame : noModule("no loaded library holds this address");
+  }
+
+  private static DecodedFrame noModule(String reason) {
+    return DecodedFrame.unresolved(null, 0, Status.NO_MODULE, reason);
+  }
+
+  @Override
+  public long[] captureNativeStack() {
+    checkOpen();
+    return target.isCurrent() ? NativeStack.capture() : new long[0];
+  }
+
+  @Override
+  public List<Frame> nativeStack() {
+    long[] calls = captureNativeStack();
+    for (int i = 0; i < calls.length; i++) {
+      calls[i]--;
+    }
+    return decodeBatch(calls).stream().<Frame>map(DecodedFrame::atReturnAddress).toList();
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    checkOpen();
+    boolean privateSymbols = false;
+    boolean lines = false;
+    for (ProcessModule module : target.modules()) {
+      OpenModule vm = module.isVm() ? table.at(module.base()) : null;
+      ModuleFiles files = vm == null ? null : vm.files();
+      if (files != null) {
+        privateSymbols = files.hasPrivateSymbols();
+        lines = files.debugInfoFile() != null && engine.settings().lines();
+      }
+    }
+    boolean jitNames = target.isCurrent() && JitCode.isAvailable();
+    return new FoundCapabilities(privateSymbols, lines, jitNames, captureNativeStack().length > 0);
+  }
+
+  @Override
+  public EntryPoints entryPoints() {
+    checkOpen();
+    return Callbacks.open(this);
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the process decoder is closed");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (dbghelp != null) {
+      dbghelp.close();
+    }
+    if (ownsEngine) {
+      engine.close();
+    }
+    target.close();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.stackdecoder.process.internal;
+
+import dev.stackdecoder.Status;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleDecoder;
+import dev.stackdecoder.core.internal.ModuleFile;
+import dev.stackdecoder.core.internal.ModuleFiles;
+import dev.stackdecoder.core.internal.ModuleQuery;
+import dev.stackdecoder.internal.DecodedFrame;
+import dev.stackdecoder.process.internal.target.ProcessModule;
+import dev.stackdecoder.process.internal.target.Target;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One load of one module, and its decoder once it has been asked for. */
+final class OpenModule {
+  final ProcessModule module;
+  private final Target target;
+  private final Engine engine;
+  private volatile @Nullable ModuleDecoder opened;
+
+  OpenModule(ProcessModule module, Target target, Engine engine) {
+    this.module = module;
+    this.target = target;
+    this.engine = engine;
+  }
+
+  DecodedFrame decode(long address) {
+    long offset = address - module.base();
+    DecodedFrame frame;
+    try {
+      ModuleDecoder decoder = decoder();
+      frame =
+          decoder != null
+              ? decoder.decode(offset)
+              : unresolved(offset, Status.MODULE_NOT_FOUND, whyNotFound());
+    } catch (UnreadableFileException e) {
+      frame = unresolved(offset, Status.UNREADABLE, String.valueOf(e.getMessage()));
+    }
+    return frame.askedAs(address, module.name());
+  }
+
+  void prepare(long[] addresses) {
+    long[] offsets = new long[addresses.length];
+    for (int i = 0; i < offsets.length; i++) {
+      offsets[i] = addresses[i] - module.base();
+    }
+    try {
+      ModuleDecoder decoder = decoder();
+      if (decoder != null) {
+        decoder.prepare(offsets);
+      }
+    } catch (UnreadableFileException e) {
+      // Each frame carries this as its reason.
+    }
+  }
+
+  @Nullable ModuleFiles files() {
+    try {
+      ModuleDecoder decoder = decoder();
+      return decoder == null ? null : decoder.module();
+    } catch (UnreadableFileException e) {
+      return null;
+    }
+  }
+
+  private @Nullable ModuleDecoder decoder() {
+    ModuleDecoder decoder = opened;
+    if (decoder == null) {
+      ModuleFile file = target.image(module, engine);
+      file = file != null ? file : fromSymbolFolders();
+      decoder = file == null ? null : engine.decoder(file);
+      opened = decoder;
+    }
+    return decoder;
+  }
+
+  private @Nullable ModuleFile fromSymbolFolders() {
+    if (module.identity() != null) {
+      for (ModuleFile file :
+          engine.candidates(new ModuleQuery(List.of(), module.identity(), false))) {
+        if (module.identity().equals(file.image().identity())) {
+          return file;
+        }
+      }
+    }
+    return null;
+  }
+
+  private String whyNotFound() {
+    return module.path()
+        + " is missing or is not the file that was loaded; "
+        + (module.identity() == null
+            ? "it has no identity, or the process's memory may not be read"
+            : "give its file (" + module.identity() + ") with --symbols");
+  }
+
+  private DecodedFrame unresolved(long offset, Status status, String reason) {
+    engine.meters().lookup(status);
+    return DecodedFrame.unresolved(module.name(), offset, status, reason);
+  }
+}

@@ -1,0 +1,16 @@
+/** Decodes the addresses of a running process. */
+module dev.stackdecoder.process {
+  requires transitive dev.stackdecoder.core;
+  requires com.sun.jna;
+  requires dev.stackdecoder.demangle;
+  requires dev.stackdecoder.windows;
+  requires java.management;
+
+  exports dev.stackdecoder.process;
+  exports dev.stackdecoder.process.internal to
+      com.sun.jna,
+      dev.stackdecoder.client;
+  exports dev.stackdecoder.process.internal.target to
+      com.sun.jna,
+      dev.stackdecoder.client;
+}
