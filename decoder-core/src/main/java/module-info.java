@@ -5,10 +5,16 @@ module dev.stackdecoder.core {
   requires transitive micrometer.core;
   requires com.github.benmanes.caffeine;
   requires dev.stackdecoder.demangle;
+  requires java.net.http;
+  requires org.apache.commons.compress;
 
   uses dev.stackdecoder.spi.Backend;
 
   exports dev.stackdecoder.core;
+  exports dev.stackdecoder.core.internal.fetch to
+      dev.stackdecoder.report,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
   exports dev.stackdecoder.core.internal.match to
       dev.stackdecoder.report,
       dev.stackdecoder.client,

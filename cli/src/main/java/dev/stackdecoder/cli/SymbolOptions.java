@@ -3,6 +3,7 @@ package dev.stackdecoder.cli;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.fetch.ServerSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,8 +15,9 @@ import picocli.CommandLine.Option;
 final class SymbolOptions {
   @Option(
       names = "--symbols",
-      paramLabel = "PATH",
-      description = "A folder or file in which to look for binaries and debug files. Repeatable.")
+      paramLabel = "PATH-OR-URL",
+      description =
+          "A folder, archive, file or server in which to look for binaries and debug files. Repeatable.")
   List<String> symbols = new ArrayList<>();
 
   @Option(
@@ -34,6 +36,10 @@ final class SymbolOptions {
   Engine engine(Streams streams) {
     Symbolizer.Builder builder = Symbolizer.builder().demangle(!noDemangle);
     for (String symbolPath : symbols) {
+      if (ServerSettings.isUrl(symbolPath)) {
+        builder.symbolServer(ServerSettings.url(symbolPath));
+        continue;
+      }
       Path path = Path.of(symbolPath);
       if (!Files.exists(path)) {
         throw new UnreadableFileException("--symbols " + symbolPath, "no such file or folder");

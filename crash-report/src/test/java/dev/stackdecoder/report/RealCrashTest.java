@@ -190,7 +190,7 @@ class RealCrashTest {
     String neighbour = "  padding+0x" + Long.toHexString(Long.decode(offset) - export);
     ResolvedReport report = local(text.replace(offset + "]", offset + "]" + neighbour), folder);
     assertThat(text(report)).contains("(unnamed function").doesNotContain(neighbour);
-    assertThat(at(report, "/signature")).isEqualTo("libbugs.so | Bugs.poke");
+    assertThat(at(report, "/signature")).isEqualTo("libbugs.so | Java_Bugs_poke");
   }
 
   @Test

@@ -65,6 +65,11 @@ public interface Image {
   /** Streams the named functions, and the bounds of all functions. */
   void symbols(SymbolSink sink);
 
+  /** Unwinds with this file's tables; null if it has none that the back end can use. */
+  default @Nullable Unwinder unwinder() {
+    return null;
+  }
+
   /** Starts to read lines and inlined calls; null without {@link Content#DEBUG_INFO}. */
   @Nullable DebugInfo debugInfo(Companions companions);
 }

@@ -2,7 +2,9 @@ package dev.stackdecoder.core;
 
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.Settings;
+import dev.stackdecoder.core.internal.fetch.ServerSettings;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public sealed interface Symbolizer extends AutoCloseable permits Engine {
-  /** Starts with the defaults: no symbol folders, the user's cache folder, no network. */
+  /**
+   * Starts with the defaults: no symbol folders, the user's cache folder, and only the servers that
+   * the environment names.
+   */
   static Builder builder() {
     return new Builder();
   }
@@ -45,6 +50,7 @@ public sealed interface Symbolizer extends AutoCloseable permits Engine {
     private static final long DEFAULT_CACHE_LIMIT = 4L << 30;
 
     private final List<Path> symbols = new ArrayList<>();
+    private final List<URI> servers = new ArrayList<>();
     private @Nullable Path cacheDirectory;
     private long cacheLimit = DEFAULT_CACHE_LIMIT;
     private boolean demangle = true;
@@ -53,9 +59,23 @@ public sealed interface Symbolizer extends AutoCloseable permits Engine {
 
     private Builder() {}
 
-    /** Adds folders or files in which to look for binaries and debug files. */
+    /** Adds folders, archives or files in which to look for binaries and debug files. */
     public Builder symbols(Path... paths) {
       symbols.addAll(List.of(paths));
+      return this;
+    }
+
+    /**
+     * Adds a debuginfod or symbol server. Those of {@code DEBUGINFOD_URLS} and {@code
+     * _NT_SYMBOL_PATH} are asked after it.
+     *
+     * @throws IllegalArgumentException unless it is an http or https URL with a host
+     */
+    public Builder symbolServer(URI url) {
+      if (!ServerSettings.isUrl(url.toString()) || url.getHost() == null) {
+        throw new IllegalArgumentException("a symbol server needs http:// or https:// and a host");
+      }
+      servers.add(url);
       return this;
     }
 
@@ -95,8 +115,11 @@ public sealed interface Symbolizer extends AutoCloseable permits Engine {
     /** Makes the symbolizer. */
     public Symbolizer build() {
       Path cache = cacheDirectory != null ? cacheDirectory : Settings.defaultCacheDirectory();
+      ServerSettings network = ServerSettings.of(servers, System.getenv());
+      List<Path> paths = new ArrayList<>(symbols);
+      paths.addAll(network.stores());
       return new Engine(
-          new Settings(List.copyOf(symbols), cache, cacheLimit, demangle, lines, registry));
+          new Settings(List.copyOf(paths), network, cache, cacheLimit, demangle, lines, registry));
     }
   }
 }

@@ -8,12 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Opens files with whichever back end knows their format. */
 final class Backends {
   private final List<Backend> backends = new ArrayList<>();
   private final OpenFiles openFiles = new OpenFiles();
+
+  /** For what was unpacked or downloaded into the cache: where it came from. */
+  private final Map<Path, String> origins = new ConcurrentHashMap<>();
 
   Backends() {
     for (Backend backend : ServiceLoader.load(Backend.class, Backend.class.getClassLoader())) {
@@ -40,11 +45,39 @@ final class Backends {
     for (Backend backend : backends) {
       if (files.isEmpty()) {
         for (Image image : backend.open(bytes)) {
-          files.add(new ModuleFile(path, bytes, image));
+          files.add(new ModuleFile(path, describe(path), bytes, image));
         }
       }
     }
     return files;
+  }
+
+  /** Whether a file that starts so is of a format that some back end reads. */
+  boolean recognises(byte[] head) {
+    try {
+      return !open(Path.of(""), dev.stackdecoder.internal.Bytes.of("", head)).isEmpty();
+    } catch (UnreadableFileException knownButCutShort) {
+      return true;
+    }
+  }
+
+  String versionOf(Path file) {
+    return new InputFile(file, openFiles).version();
+  }
+
+  void nameOrigin(Path cached, String origin) {
+    origins.put(cached, origin);
+  }
+
+  /** A path as users know it, such as {@code app.jar!/linux/libdemo.so}. */
+  String describe(Path path) {
+    for (Path outer = path; outer != null && !origins.isEmpty(); outer = outer.getParent()) {
+      String origin = origins.get(outer);
+      if (origin != null) {
+        return origin + path.toString().substring(outer.toString().length()).replace('\\', '/');
+      }
+    }
+    return path.toString();
   }
 
   /** For searches, which pass over whatever is damaged. */

@@ -51,6 +51,11 @@ final class Catalog {
     return roots;
   }
 
+  synchronized List<Path> files() {
+    refresh();
+    return List.copyOf(files);
+  }
+
   synchronized List<Path> named(String name) {
     refresh();
     return List.copyOf(byName.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()));

@@ -9,8 +9,6 @@ import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.FileReference;
 import dev.stackdecoder.spi.Image;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,7 +26,7 @@ public final class Engine implements Symbolizer {
   private final Settings settings;
   private final Meters meters;
   private final Backends backends = new Backends();
-  private final Catalog catalog;
+  private final Sources sources;
   private final Cache<String, ModuleDecoder> modules;
   private volatile Progress progress = Progress.NONE;
   private volatile boolean closed;
@@ -36,7 +34,7 @@ public final class Engine implements Symbolizer {
   public Engine(Settings settings) {
     this.settings = settings;
     this.meters = Meters.of(settings.registry());
-    this.catalog = new Catalog(settings.symbols(), backends);
+    this.sources = new Sources(settings, backends);
     this.indexCache =
         new IndexCache(settings.cacheDirectory().resolve("index"), settings.cacheLimit());
     this.modules = cache("modules", OPEN_MODULES);
@@ -141,21 +139,13 @@ public final class Engine implements Symbolizer {
   /** The readable files in the symbol paths that might be a module. None is checked yet. */
   public List<ModuleFile> candidates(ModuleQuery query) {
     checkOpen();
-    Set<Path> paths = new LinkedHashSet<>();
-    for (String name : query.names()) {
-      paths.addAll(catalog.named(name));
-    }
-    if (query.identity() != null) {
-      paths.addAll(catalog.identified(query.identity()));
-    }
-    if (query.anyName()) {
-      paths.addAll(catalog.withCode());
-    }
-    List<ModuleFile> files = new ArrayList<>();
-    for (Path path : paths) {
-      files.addAll(backends.openIfReadable(path));
-    }
-    return files;
+    return sources.loose(query);
+  }
+
+  /** For candidates in archives and on servers, which cost more. */
+  public Sources sources() {
+    checkOpen();
+    return sources;
   }
 
   /** Pairs a file with its debug file. This is done anew each time, as that may arrive later. */
@@ -175,7 +165,7 @@ public final class Engine implements Symbolizer {
       if (found != null) {
         return new ModuleFiles(file, found, List.of());
       }
-      refusals = search.refusals;
+      refusals = search.refusals.stream().distinct().toList();
     }
     return new ModuleFiles(file, null, List.copyOf(refusals));
   }
@@ -195,7 +185,7 @@ public final class Engine implements Symbolizer {
 
   ReferenceSearch search(
       List<ModuleFile> referrers, FileReference reference, Predicate<Image> test) {
-    return new ReferenceSearch(backends, catalog, referrers, reference, test);
+    return new ReferenceSearch(sources, referrers, reference, test);
   }
 
   /** The decoder of a file and its debug file. Nothing more is read until it is asked. */
@@ -241,6 +231,6 @@ public final class Engine implements Symbolizer {
   public void close() {
     closed = true;
     modules.invalidateAll();
-    backends.close();
+    sources.close();
   }
 }

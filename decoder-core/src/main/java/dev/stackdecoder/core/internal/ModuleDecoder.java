@@ -161,7 +161,7 @@ public final class ModuleDecoder implements FileDecoder {
           + ") is counted once";
     }
     if (!module.refusals().isEmpty()) {
-      return module.refusals().get(0);
+      return String.join("; ", module.refusals());
     }
     if (module.hasPrivateSymbols()) {
       return "no function known to "

@@ -17,12 +17,14 @@ public final class ModuleFile {
   private static final int CHUNK = 256 << 10;
 
   private final Path path;
+  private final String description;
   private final ByteSource bytes;
   private final Image image;
   private volatile @Nullable String contentHash;
   private volatile @Nullable Integer crc;
 
-  ModuleFile(Path path, ByteSource bytes, Image image) {
+  ModuleFile(Path path, String description, ByteSource bytes, Image image) {
+    this.description = description;
     this.path = path;
     this.bytes = bytes;
     this.image = image;
@@ -33,7 +35,13 @@ public final class ModuleFile {
   }
 
   public String name() {
-    return FrameText.fileName(path.toString());
+    return FrameText.fileName(description);
+  }
+
+  /** The file name of the innermost archive that it came from, if any. */
+  public @Nullable String archive() {
+    int end = description.lastIndexOf("!/");
+    return end < 0 ? null : FrameText.fileName(description.substring(0, end));
   }
 
   public ByteSource bytes() {
@@ -119,6 +127,6 @@ public final class ModuleFile {
 
   @Override
   public String toString() {
-    return path.toString();
+    return description;
   }
 }

@@ -2,6 +2,7 @@ package dev.stackdecoder.core.internal;
 
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.fetch.SymbolKeys;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.spi.FileReference;
 import dev.stackdecoder.spi.Image;
@@ -19,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One search for the file that a module refers to: at the paths that it names, then by those names
- * in the symbol paths, then by identity there under any name.
+ * in the symbol paths, then by identity there under any name; then the same in archives; then on
+ * servers.
  */
 final class ReferenceSearch {
   private static final Path SYSTEM_DEBUG_FOLDER = Path.of("/usr/lib/debug");
 
-  private final Backends backends;
-  private final Catalog catalog;
+  private final Sources sources;
   private final List<ModuleFile> referrers;
   private final FileReference reference;
   private final Predicate<Image> test;
@@ -35,13 +36,8 @@ final class ReferenceSearch {
   final List<String> refusals = new ArrayList<>();
 
   ReferenceSearch(
-      Backends backends,
-      Catalog catalog,
-      List<ModuleFile> referrers,
-      FileReference reference,
-      Predicate<Image> test) {
-    this.backends = backends;
-    this.catalog = catalog;
+      Sources sources, List<ModuleFile> referrers, FileReference reference, Predicate<Image> test) {
+    this.sources = sources;
     this.referrers = referrers;
     this.reference = reference;
     this.test = test;
@@ -59,6 +55,29 @@ final class ReferenceSearch {
         }
       }
     }
+    Identity identity = reference.identity();
+    String name = reference.paths().isEmpty() ? "" : FrameText.fileName(reference.paths().get(0));
+    ModuleFile found = identity == null ? null : inStores(identity, name);
+    found = found != null ? found : in(sources.loose, names);
+    found = found != null ? found : in(sources.packed.inSymbolPaths(refusals), names);
+    return found != null || identity == null
+        ? found
+        : sources.download(identity, name, true, test, refusals);
+  }
+
+  /** A symbol store can be too large to list. */
+  private @Nullable ModuleFile inStores(Identity identity, String name) {
+    List<Path> places = new ArrayList<>();
+    for (Path root : sources.loose.roots()) {
+      for (String key : SymbolKeys.store(identity, name, true)) {
+        add(places, root, key);
+        add(places, root, key.substring(0, 2) + "/" + key);
+      }
+    }
+    return first(places, true);
+  }
+
+  private @Nullable ModuleFile in(Catalog catalog, Set<String> names) {
     for (String name : names) {
       ModuleFile found = first(catalog.named(name), true);
       if (found != null) {
@@ -77,7 +96,7 @@ final class ReferenceSearch {
     } catch (IOException e) {
       // It exists only in memory, so it has no other folder.
     }
-    List<Path> debugFolders = new ArrayList<>(catalog.roots());
+    List<Path> debugFolders = new ArrayList<>(sources.loose.roots());
     debugFolders.add(SYSTEM_DEBUG_FOLDER);
     for (Path folder : folders.toArray(new Path[0])) {
       for (Path debugFolder : debugFolders) {
@@ -91,14 +110,18 @@ final class ReferenceSearch {
     for (String form :
         remote ? List.of(FrameText.fileName(path)) : List.of(path, FrameText.fileName(path))) {
       for (Path folder : folders) {
-        try {
-          places.add(folder.resolve(form));
-        } catch (InvalidPathException e) {
-          // It is a path of another operating system, and its file name is tried next.
-        }
+        add(places, folder, form);
       }
     }
     return places;
+  }
+
+  private static void add(List<Path> places, Path folder, String path) {
+    try {
+      places.add(folder.resolve(path));
+    } catch (InvalidPathException e) {
+      // It is a path of another operating system, so no such file is here.
+    }
   }
 
   private @Nullable ModuleFile first(List<Path> paths, boolean expectedThere) {
@@ -122,7 +145,7 @@ final class ReferenceSearch {
 
   private @Nullable ModuleFile check(Path path, boolean expectedThere) {
     String refusal = null;
-    for (ModuleFile file : backends.open(path)) {
+    for (ModuleFile file : sources.backends.open(path)) {
       Identity wanted = reference.identity();
       Identity actual = file.image().identity();
       if (wanted != null
@@ -144,7 +167,10 @@ final class ReferenceSearch {
       }
     }
     if (refusal != null && expectedThere) {
-      refusals.add(path + ": belongs to another build and was not used: " + refusal);
+      refusals.add(
+          sources.backends.describe(path)
+              + ": belongs to another build and was not used: "
+              + refusal);
     }
     return null;
   }

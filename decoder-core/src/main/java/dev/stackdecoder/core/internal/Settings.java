@@ -1,5 +1,6 @@
 package dev.stackdecoder.core.internal;
 
+import dev.stackdecoder.core.internal.fetch.ServerSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What a symbolizer's builder collected. */
 public record Settings(
     List<Path> symbols,
+    ServerSettings servers,
     Path cacheDirectory,
     long cacheLimit,
     boolean demangle,

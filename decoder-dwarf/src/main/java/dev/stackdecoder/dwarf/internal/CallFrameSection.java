@@ -2,86 +2,167 @@ package dev.stackdecoder.dwarf.internal;
 
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.LongList;
 import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.SymbolSink;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The entries of {@code .eh_frame}, which say where each function starts and ends. */
+/** The entries of {@code .eh_frame} or {@code .debug_frame}. Not thread-safe. */
 public final class CallFrameSection {
   private static final int ABSOLUTE = 0x00;
   private static final int PC_RELATIVE = 0x10;
 
-  private final ByteSource bytes;
-  private final ByteOrder order;
+  private final Cursor bytes;
+  private final boolean exceptionHandling;
   private final long address;
   private final int addressSize;
+  private final Map<Long, Common> commons = new HashMap<>();
 
-  /** A section that is loaded at {@code address}. */
-  public CallFrameSection(ByteSource bytes, ByteOrder order, long address, int addressSize) {
-    this.bytes = Bytes.resident(bytes);
-    this.order = order;
+  /** For each description entry: its start, its end, and its offset in the section. */
+  private @Nullable LongList table;
+
+  /** A common information entry. */
+  static final class Common {
+    long codeAlignment;
+    long dataAlignment;
+    int returnRegister;
+    int pointerEncoding = ABSOLUTE;
+    boolean hasAugmentationData;
+    boolean signalFrame;
+    long instructions;
+    long end;
+  }
+
+  /** A frame description entry, with a cursor over its instructions and one over its CIE's. */
+  record Description(Common common, long start, Cursor initial, Cursor instructions) {}
+
+  private CallFrameSection(
+      ByteSource bytes, ByteOrder order, boolean exceptionHandling, long address, int addressSize) {
+    this.bytes = new Cursor(Bytes.resident(bytes), order);
+    this.exceptionHandling = exceptionHandling;
     this.address = address;
     this.addressSize = addressSize;
   }
 
+  /** An {@code .eh_frame} that is loaded at {@code address}. */
+  public static CallFrameSection ehFrame(
+      ByteSource bytes, ByteOrder order, long address, int addressSize) {
+    return new CallFrameSection(bytes, order, true, address, addressSize);
+  }
+
+  public static CallFrameSection debugFrame(ByteSource bytes, ByteOrder order, int addressSize) {
+    return new CallFrameSection(bytes, order, false, 0, addressSize);
+  }
+
   /** Streams the range of each frame description entry. */
   public void bounds(SymbolSink sink) {
-    Map<Long, Integer> encodings = new HashMap<>();
-    Cursor cursor = new Cursor(bytes, order);
-    while (cursor.remaining() >= 4) {
-      long length = cursor.unsigned(Encoding.offsetSize(cursor));
-      if (length == 0) {
-        return;
-      }
-      long content = cursor.position();
-      long next = cursor.skip(length).position();
-      long back = cursor.seek(content).u32();
-      if (back != 0) {
-        Integer encoding = encodings.get(content - back);
-        if (encoding == null) {
-          encoding = pointerEncoding(cursor.copy().seek(content - back));
-          encodings.put(content - back, encoding);
-        }
-        long start = pointer(cursor, encoding);
-        sink.bounds(start, start + number(cursor, encoding));
-      }
-      cursor.seek(next);
+    LongList entries = table();
+    for (int i = 0; i < entries.size(); i += 3) {
+      sink.bounds(entries.get(i), entries.get(i + 1));
     }
   }
 
-  /** How the entries of a common information entry write their addresses. */
-  private int pointerEncoding(Cursor cie) {
-    cie.skip(Encoding.offsetSize(cie) + 4L);
+  /** The entry for an address. A stack has few frames, so the table is not worth sorting. */
+  @Nullable Description describing(long pc) {
+    LongList entries = table();
+    for (int i = 0; i < entries.size(); i += 3) {
+      if (entries.get(i) <= pc && pc < entries.get(i + 1)) {
+        Cursor section = bytes.copy().seek(entries.get(i + 2));
+        int offsetSize = Encoding.offsetSize(section);
+        Cursor entry = section.take(section.unsigned(offsetSize));
+        Common common = Objects.requireNonNull(commonOf(entry, offsetSize));
+        number(entry, common.pointerEncoding);
+        number(entry, common.pointerEncoding);
+        entry.skip(common.hasAugmentationData ? entry.uleb() : 0);
+        Cursor initial =
+            bytes.copy().seek(common.instructions).take(common.end - common.instructions);
+        return new Description(common, entries.get(i), initial, entry);
+      }
+    }
+    return null;
+  }
+
+  private LongList table() {
+    if (table == null) {
+      LongList entries = new LongList();
+      Cursor cursor = bytes.copy();
+      while (cursor.remaining() >= 4 && addEntry(cursor, entries)) {}
+      table = entries;
+    }
+    return table;
+  }
+
+  private boolean addEntry(Cursor cursor, LongList entries) {
+    long offset = cursor.position();
+    int offsetSize = Encoding.offsetSize(cursor);
+    long length = cursor.unsigned(offsetSize);
+    if (length == 0) {
+      return !exceptionHandling;
+    }
+    long content = cursor.position();
+    long next = cursor.skip(length).position();
+    Common common = commonOf(cursor.seek(content), offsetSize);
+    long start = common == null ? 0 : pointer(cursor, common.pointerEncoding);
+    // Discarded functions keep their entries in .debug_frame, at address 0.
+    if (common != null && start != 0) {
+      entries.add(start);
+      entries.add(start + number(cursor, common.pointerEncoding));
+      entries.add(offset);
+    }
+    cursor.seek(next);
+    return true;
+  }
+
+  /** Reads an entry's pointer to its CIE; null if the entry is one itself. */
+  private @Nullable Common commonOf(Cursor entry, int offsetSize) {
+    long position = entry.position();
+    long id = entry.unsigned(exceptionHandling ? 4 : offsetSize);
+    if (exceptionHandling ? id == 0 : id == -1L >>> (64 - 8 * offsetSize)) {
+      return null;
+    }
+    long offset = exceptionHandling ? position - id : id;
+    Common common = commons.get(offset);
+    if (common == null) {
+      common = readCommon(bytes.copy().seek(offset));
+      commons.put(offset, common);
+    }
+    return common;
+  }
+
+  private Common readCommon(Cursor section) {
+    int offsetSize = Encoding.offsetSize(section);
+    Cursor cie =
+        section.take(section.unsigned(offsetSize)).skip(exceptionHandling ? 4 : offsetSize);
+    Common common = new Common();
     int version = cie.u8();
     String augmentation = cie.string();
-    if (!augmentation.startsWith("z")) {
-      return ABSOLUTE;
-    }
     cie.skip(version >= 4 ? 2 : 0);
-    cie.uleb();
-    cie.sleb();
-    if (version == 1) {
-      cie.u8();
-    } else {
-      cie.uleb();
-    }
-    cie.uleb();
-    for (int i = 1; i < augmentation.length(); i++) {
-      switch (augmentation.charAt(i)) {
-        case 'R' -> {
-          return cie.u8();
+    common.codeAlignment = cie.uleb();
+    common.dataAlignment = cie.sleb();
+    common.returnRegister = version == 1 ? cie.u8() : (int) cie.uleb();
+    common.hasAugmentationData = augmentation.startsWith("z");
+    if (common.hasAugmentationData) {
+      Cursor data = cie.take(cie.uleb());
+      for (int i = 1; i < augmentation.length(); i++) {
+        switch (augmentation.charAt(i)) {
+          case 'R' -> common.pointerEncoding = data.u8();
+          case 'L' -> data.u8();
+          case 'P' -> number(data, data.u8());
+          case 'S' -> common.signalFrame = true;
+          default -> {}
         }
-        case 'L' -> cie.u8();
-        case 'P' -> number(cie, cie.u8());
-        default -> {}
       }
     }
-    return ABSOLUTE;
+    common.instructions = cie.position();
+    common.end = cie.end();
+    return common;
   }
 
-  private long pointer(Cursor cursor, int encoding) {
+  long pointer(Cursor cursor, int encoding) {
     long base =
         switch (encoding & 0xf0) {
           case ABSOLUTE -> 0;

@@ -3,7 +3,9 @@ package dev.stackdecoder.elf.internal;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.dwarf.internal.CallFrameSection;
+import dev.stackdecoder.dwarf.internal.CallFrameUnwinder;
 import dev.stackdecoder.dwarf.internal.Dwarf;
+import dev.stackdecoder.dwarf.internal.RegisterSet;
 import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.LongList;
@@ -14,7 +16,9 @@ import dev.stackdecoder.spi.FileReference;
 import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
 import dev.stackdecoder.spi.SymbolSink;
+import dev.stackdecoder.spi.Unwinder;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -179,10 +183,46 @@ final class ElfImage implements Image {
       new FunctionSymbols(new ElfFile(inner), code, sink).stream(Section.SYMTAB, "minidebuginfo");
     }
     PltStubs.stream(file, sink);
-    Section frames = file.section(".eh_frame");
+    CallFrameSection frames = ehFrame();
     if (frames != null) {
-      new CallFrameSection(file.content(frames), file.order, frames.address(), file.wordSize)
-          .bounds(sink);
+      frames.bounds(sink);
+    }
+  }
+
+  private @Nullable CallFrameSection ehFrame() {
+    Section frames = file.section(".eh_frame");
+    return frames == null
+        ? null
+        : CallFrameSection.ehFrame(
+            file.content(frames), file.order, frames.address(), file.wordSize);
+  }
+
+  @Override
+  public @Nullable Unwinder unwinder() {
+    RegisterSet registers = RegisterSet.of(architecture());
+    List<CallFrameSection> tables = new ArrayList<>();
+    CallFrameSection loaded = ehFrame();
+    if (loaded != null) {
+      tables.add(loaded);
+    }
+    for (Section section : file.sections) {
+      if (section.hasBytes()
+          && (section.name().equals(".debug_frame") || section.name().equals(".zdebug_frame"))) {
+        tables.add(CallFrameSection.debugFrame(wholeContent(section), file.order, file.wordSize));
+      }
+    }
+    return registers == null || tables.isEmpty() ? null : new CallFrameUnwinder(tables, registers);
+  }
+
+  private ByteSource wholeContent(Section section) {
+    InflatedSection inflated = Compression.inflated(file, section);
+    if (inflated == null) {
+      return file.content(section);
+    }
+    try {
+      return Bytes.of(inflated.name(), Bytes.read(inflated, 0, inflated.size()));
+    } finally {
+      inflated.close();
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -169,7 +170,7 @@ public final class ModuleMap {
       if (run != null && mapping.equals(run.get(0))) {
         continue;
       }
-      if (run == null || !continues(run.get(run.size() - 1), mapping)) {
+      if (run == null || !continues(run, mapping)) {
         run = new ArrayList<>();
         open.put(mapping.path(), run);
         modules.add(new LoadedModule(run));
@@ -179,9 +180,12 @@ public final class ModuleMap {
     return modules;
   }
 
-  private static boolean continues(Mapping last, Mapping next) {
-    long gap = next.start() - last.end();
+  private static boolean continues(List<Mapping> run, Mapping next) {
+    long gap = next.start() - run.get(run.size() - 1).end();
+    // lld packs small segments into the file's first page, so offset 0 need not start a new copy.
+    boolean startsAnew =
+        next.fileOffset() == 0 && Objects.equals(next.permissions(), run.get(0).permissions());
     return next.permissions() != null
-        && (gap == 0 || (gap > 0 && gap <= LARGEST_GAP && next.fileOffset() > 0));
+        && (gap == 0 || (gap > 0 && gap <= LARGEST_GAP && !startsAnew));
   }
 }

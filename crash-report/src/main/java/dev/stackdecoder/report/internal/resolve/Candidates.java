@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.resolve;
 
+import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
@@ -21,12 +22,21 @@ import java.util.Set;
  * {@link Round}.
  */
 final class Candidates {
+  private static final ModuleQuery ANY = new ModuleQuery(List.of(), null, true);
+
   private final Engine engine;
   private final LocalFiles local;
   private final ModuleName module;
   private final Evidence evidence;
+
+  /** Whether it belongs to the application, and so may have come out of one of its jars. */
+  private final boolean applications;
+
   private final Set<String> paths = new LinkedHashSet<>();
   private final Set<String> names = new LinkedHashSet<>();
+
+  /** Why archives and servers could not be searched. */
+  final Set<String> problems = new LinkedHashSet<>();
 
   /** Why files that the report names could not be opened. */
   final List<String> unreadable = new ArrayList<>();
@@ -37,6 +47,10 @@ final class Candidates {
     NAMED,
     /** Every binary in the symbol paths, for a temporary or renamed library. */
     ANY_NAME,
+    /** The archives in the symbol paths and on the report's class path. */
+    PACKED,
+    /** The configured servers, if the identity is known. */
+    SERVED,
     /** A debug file without its binary, for which there is less to check. */
     DEBUG_FILE
   }
@@ -66,17 +80,51 @@ final class Candidates {
       paths.add(loaded.path());
       names.add(FrameText.fileName(loaded.path()));
     }
+    applications =
+        Advice.owner(log, module, paths.stream().findFirst().orElse(null))
+            == Advice.Owner.APPLICATION;
   }
 
   List<Candidate> of(Round round) {
     return switch (round) {
       case NAMED -> named();
-      case ANY_NAME ->
-          evidence.identity() == null && (module.isArbitrary() || evidence.code() != null)
-              ? inSymbolPaths(new ModuleQuery(List.of(), null, true), Claim.NONE)
-              : List.of();
-      case DEBUG_FILE -> inSymbolPaths(new ModuleQuery(debugFileNames(), null, false), Claim.NAMED);
+      case ANY_NAME -> mayBeRenamed() ? inSymbolPaths(ANY, Claim.NONE) : List.of();
+      case PACKED -> packed();
+      case SERVED -> served();
+      case DEBUG_FILE -> debugFiles();
     };
+  }
+
+  private boolean mayBeRenamed() {
+    return evidence.identity() == null && (module.isArbitrary() || evidence.code() != null);
+  }
+
+  private List<Candidate> packed() {
+    ModuleQuery named = new ModuleQuery(List.copyOf(names), evidence.identity(), false);
+    List<Candidate> found =
+        claimed(engine.sources().packed(named, archives(), problems), Claim.NAMED);
+    if (mayBeRenamed()) {
+      found.addAll(claimed(engine.sources().packed(ANY, archives(), problems), Claim.NONE));
+    }
+    return found;
+  }
+
+  private List<Path> archives() {
+    return applications ? local.classPath() : List.of();
+  }
+
+  private List<Candidate> served() {
+    Identity identity = evidence.identity();
+    return identity == null
+        ? List.of()
+        : claimed(engine.sources().served(identity, module.name(), problems), Claim.NAMED);
+  }
+
+  private List<Candidate> debugFiles() {
+    ModuleQuery query = new ModuleQuery(debugFileNames(), null, false);
+    List<Candidate> found = inSymbolPaths(query, Claim.NAMED);
+    found.addAll(claimed(engine.sources().packed(query, List.of(), problems), Claim.NAMED));
+    return found;
   }
 
   /** Completes "looked for". */
@@ -86,6 +134,7 @@ final class Candidates {
       paths.forEach(path -> places.add("at " + path));
       places.addAll(local.hasLogFolder() ? List.of("beside the report") : List.of());
     }
+    places.addAll(archives().isEmpty() ? List.of() : List.of("in the jars of its class path"));
     List<Path> roots = engine.settings().symbols();
     if (!roots.isEmpty()) {
       places.add(
@@ -93,13 +142,17 @@ final class Candidates {
               ? "in " + String.join(", ", roots.stream().map(Path::toString).toList())
               : "among the stored symbols");
     }
+    if (evidence.identity() != null) {
+      engine.settings().servers().servers().forEach(server -> places.add("on " + server));
+    }
     String what =
         module.isArbitrary() && evidence.identity() == null
             ? "a binary with its content"
             : String.join(" or ", names);
     return what
         + (evidence.identity() == null ? "" : " (" + evidence.identity() + ")")
-        + (places.isEmpty() ? ", with nowhere to look" : " " + String.join("; ", places));
+        + (places.isEmpty() ? ", with nowhere to look" : " " + String.join("; ", places))
+        + (problems.isEmpty() || !local.isOpen() ? "" : ". " + String.join("; ", problems));
   }
 
   private List<Candidate> named() {
@@ -139,12 +192,16 @@ final class Candidates {
   }
 
   private List<Candidate> inSymbolPaths(ModuleQuery query, Claim claim) {
-    return engine.candidates(query).stream().map(file -> new Candidate(file, claim)).toList();
+    return claimed(engine.candidates(query), claim);
+  }
+
+  private static List<Candidate> claimed(List<ModuleFile> files, Claim claim) {
+    return new ArrayList<>(files.stream().map(file -> new Candidate(file, claim)).toList());
   }
 
   private List<Candidate> open(Path path, Claim claim) {
     try {
-      return engine.images(path).stream().map(file -> new Candidate(file, claim)).toList();
+      return claimed(engine.images(path), claim);
     } catch (UnreadableFileException e) {
       unreadable.add(String.valueOf(e.getMessage()));
       return List.of();

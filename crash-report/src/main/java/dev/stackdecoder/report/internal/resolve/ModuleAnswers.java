@@ -178,7 +178,7 @@ final class ModuleAnswers {
     Source best = sources.isEmpty() ? null : sources.get(0);
     boolean lacksLines = best == null || best.decoder().module().debugInfoFile() == null;
     if (best != null && reason == null && !best.decoder().warnings().isEmpty()) {
-      reason = best.decoder().warnings().get(0);
+      reason = String.join("; ", best.decoder().warnings());
     } else if (best != null && reason == null && lacksLines) {
       reason = "no lines, since neither it nor a debug file has any";
     }
@@ -192,6 +192,11 @@ final class ModuleAnswers {
     // A decoder's reason for a stripped file already asks for its debug file.
     boolean saidAlready =
         status == Status.NO_SYMBOL && Advice.owner(log, module, path) == Advice.Owner.APPLICATION;
+    String archive = best == null ? null : best.checked().file().archive();
+    if (advice != null && archive != null) {
+      advice = "it ships stripped in " + archive + ", so ask its publisher for the debug file";
+      saidAlready = false;
+    }
     return new ModuleReport(
         module,
         path,

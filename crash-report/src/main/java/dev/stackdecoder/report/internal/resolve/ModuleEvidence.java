@@ -11,6 +11,8 @@ import dev.stackdecoder.report.internal.model.MemoryDump;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.Platform;
 import dev.stackdecoder.report.internal.model.PrintedName;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers what a report says of one module. */
 final class ModuleEvidence {
+  private static final int MOST_STACK_POINTERS = 32;
+
   private ModuleEvidence() {}
 
   static Evidence of(
@@ -55,11 +59,31 @@ final class ModuleEvidence {
         identity != null ? identity : identities.get(module.name()),
         module.addressing(),
         frames.stream().map(ModuleEvidence::site).toList(),
+        only == null ? List.of() : stackPointers(log, only),
         code(log, module),
         mappings,
         imageSize,
         module.isVm() ? platform.vmInfo() : null,
         module.isVm() ? platform.version() : null);
+  }
+
+  private static List<Long> stackPointers(CrashLog log, LoadedModule module) {
+    MemoryDump dump = log.machine().stack();
+    String arch = log.platform().arch();
+    List<Long> offsets = new ArrayList<>();
+    if (dump != null && ("x86_64".equals(arch) || "aarch64".equals(arch))) {
+      ByteBuffer words = ByteBuffer.wrap(dump.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+      while (words.remaining() >= Long.BYTES && offsets.size() < MOST_STACK_POINTERS) {
+        long word = words.getLong();
+        if (word >= module.start()
+            && word < module.end()
+            && module.mappings().stream()
+                .anyMatch(mapping -> mapping.contains(word) && mapping.allows('x'))) {
+          offsets.add(word - module.start());
+        }
+      }
+    }
+    return offsets;
   }
 
   private static List<String> formats(@Nullable String os) {

@@ -84,8 +84,9 @@ final class ModuleSearch {
     if (verdict instanceof Verdict.Fits fits) {
       if (suffices(candidate.claim(), fits)) {
         fitting.add(new Checked(file, fits));
-      } else if (expected) {
-        unconfirmed.add(describe(file) + " was not used, since nothing in the report confirms it");
+      } else if (expected || (arbitraryName && fits.match() != Match.NAME_ONLY)) {
+        unconfirmed.add(
+            describe(file) + " was not used, since too little in the report confirms it");
       }
     } else if (verdict instanceof Verdict.Refused refused) {
       if (!refused.otherPlatform() && image.identity() != null) {
@@ -120,7 +121,7 @@ final class ModuleSearch {
   }
 
   private Selection failure() {
-    if (!otherBuilds.isEmpty()) {
+    if (!otherBuilds.isEmpty() && (!arbitraryName || unconfirmed.isEmpty())) {
       return failure(Status.MODULE_MISMATCH, "not the build that crashed: " + some(otherBuilds));
     }
     if (!candidates.unreadable.isEmpty()) {

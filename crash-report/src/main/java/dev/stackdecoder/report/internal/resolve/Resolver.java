@@ -3,6 +3,7 @@ package dev.stackdecoder.report.internal.resolve;
 import dev.stackdecoder.Status;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.internal.DecodedFrame;
 import dev.stackdecoder.report.internal.classes.JavaLines;
 import dev.stackdecoder.report.internal.model.CrashLog;
@@ -19,7 +20,6 @@ import java.util.Objects;
 
 /** Resolves one report: completes its stack, finds each module's files, and looks frames up. */
 public final class Resolver {
-  private static final int MOST_RECOVERED_FRAMES = 1024;
 
   private final Engine engine;
   private final CrashLog log;
@@ -71,10 +71,14 @@ public final class Resolver {
   private List<LogFrame.Native> recoverFrames() {
     List<LogFrame.Native> frames = new ArrayList<>();
     boolean top = true;
-    for (long address : options.unwoundAddresses()) {
+    List<Long> addresses =
+        options.unwoundAddresses().isEmpty()
+            ? LogUnwinding.addresses(engine, log, finder, notes)
+            : options.unwoundAddresses();
+    for (long address : addresses) {
       LogFrame.Native frame = log.modules().frameAt(address, !top);
       // After a call through a bad pointer, the first address lies in no module.
-      if ((frame == null && !top) || frames.size() == MOST_RECOVERED_FRAMES) {
+      if ((frame == null && !top) || frames.size() == StackWalk.MOST_FRAMES) {
         break;
       }
       frames.addAll(frame == null ? List.of() : List.of(frame));

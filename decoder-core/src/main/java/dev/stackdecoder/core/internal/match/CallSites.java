@@ -12,7 +12,7 @@ import java.util.Set;
  * @param found how many distinct addresses have one
  * @param missed those that have none
  */
-record CallSites(int found, Set<Long> missed) {
+public record CallSites(int found, Set<Long> missed) {
   private static final int LONGEST_X86_CALL = 7;
 
   /** {@code mov $15, %rax; syscall}, where a signal handler returns to. */
@@ -40,6 +40,27 @@ record CallSites(int found, Set<Long> missed) {
       }
     }
     return new CallSites(found, missed);
+  }
+
+  /**
+   * How many further words of the stack dump follow a call. A few in a hundred would in any file,
+   * so they count only where they are at least half of the words that point into the module's code.
+   */
+  static int inStackDump(Image image, Evidence evidence, long bias) {
+    Set<Long> words = new HashSet<>(evidence.stackPointers());
+    for (Evidence.Site site : evidence.frames()) {
+      words.remove(site.address());
+    }
+    int found = 0;
+    for (long word : words) {
+      found += before(image, word + bias) == Before.CALL ? 1 : 0;
+    }
+    return 2 * found >= words.size() ? found : 0;
+  }
+
+  /** Whether the code shows that a virtual address cannot be a return address. */
+  public static boolean followsNoCall(Image image, long address) {
+    return before(image, address) == Before.OTHER;
   }
 
   static Before before(Image image, long address) {

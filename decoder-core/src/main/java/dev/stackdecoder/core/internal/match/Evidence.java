@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param formats the file formats that the report's system loads; empty if any may be
  * @param addressing what the addresses in {@code frames} and {@code code} count from
+ * @param stackPointers offsets in the module that words of the stack dump point to. Some are stale,
+ *     so they are no frames, but most were left by calls in the build that ran.
  * @param imageSize the size of a module that is mapped in one piece, or 0
  * @param vmInfo for the VM's own library, its sentence about its build
  * @param vmVersion for the VM's own library, the build of its JDK
@@ -19,6 +21,7 @@ public record Evidence(
     @Nullable Identity identity,
     Addressing addressing,
     List<Site> frames,
+    List<Long> stackPointers,
     @Nullable Code code,
     List<Mapped> mappings,
     long imageSize,

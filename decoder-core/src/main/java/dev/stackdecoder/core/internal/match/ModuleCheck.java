@@ -91,6 +91,10 @@ public final class ModuleCheck {
           false);
     }
     int support = version.support() + symbols.support() + calls.found() * WEAK;
+    support +=
+        sameCode || settled || support == 0
+            ? 0
+            : CallSites.inStackDump(image, evidence, bias) * WEAK;
     int needed = sizes.support() > 0 ? WEAK : STRONG;
     Match match = support >= needed ? Match.LAYOUT : Match.NAME_ONLY;
     return new Verdict.Fits(

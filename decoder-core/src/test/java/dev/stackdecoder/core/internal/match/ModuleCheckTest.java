@@ -122,6 +122,7 @@ class ModuleCheckTest {
         null,
         Evidence.Addressing.OFFSET,
         List.of(),
+        List.of(),
         null,
         mappings,
         0,

@@ -16,8 +16,8 @@ public final class FunctionTable {
   /** Adjoining entries of the function whose entry point is at {@code function}. */
   public record Piece(long start, long end, long function) {}
 
-  private static final int UNW_FLAG_CHAININFO = 4;
-  private static final int LONGEST_CHAIN = 32;
+  static final int UNW_FLAG_CHAININFO = 4;
+  static final int LONGEST_CHAIN = 32;
 
   private final List<Piece> pieces = new ArrayList<>();
 

@@ -17,6 +17,7 @@ import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
+import dev.stackdecoder.spi.Unwinder;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -167,6 +168,13 @@ final class PeImage implements Image {
         sink.symbol(name, base + piece.start(), base + piece.end(), Binding.WEAK, "exports");
       }
     }
+  }
+
+  @Override
+  public @Nullable Unwinder unwinder() {
+    return pe.machine == Machine.AMD64 && contents().contains(Content.CODE)
+        ? new X64Unwinder(pe, this)
+        : null;
   }
 
   @Override

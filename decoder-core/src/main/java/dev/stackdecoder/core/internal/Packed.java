@@ -1,0 +1,57 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.fetch.ArchiveKind;
+import dev.stackdecoder.core.internal.fetch.Archives;
+import dev.stackdecoder.core.internal.fetch.FolderCache;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** The native files inside archives. An archive is unpacked when a search first needs it. */
+final class Packed {
+  private final Catalog loose;
+  private final Backends backends;
+  private final FolderCache cache;
+  private Catalog inSymbolPaths;
+
+  Packed(Catalog loose, Backends backends, FolderCache cache) {
+    this.loose = loose;
+    this.backends = backends;
+    this.cache = cache;
+    this.inSymbolPaths = new Catalog(List.of(), backends);
+  }
+
+  /** What the archives in the symbol paths hold. */
+  synchronized Catalog inSymbolPaths(Collection<String> problems) {
+    List<Path> folders = unpack(loose.files(), problems);
+    if (!folders.equals(inSymbolPaths.roots())) {
+      inSymbolPaths = new Catalog(folders, backends);
+    }
+    return inSymbolPaths;
+  }
+
+  /** What those of these files hold that are archives. */
+  Catalog in(List<Path> files, Collection<String> problems) {
+    return new Catalog(unpack(files, problems), backends);
+  }
+
+  private List<Path> unpack(List<Path> files, Collection<String> problems) {
+    List<Path> folders = new ArrayList<>();
+    for (Path file : files) {
+      if (ArchiveKind.of(file.toString()) != null && Files.isRegularFile(file)) {
+        try {
+          Path folder =
+              cache.entry(backends.versionOf(file), new Archives(file, backends::recognises));
+          backends.nameOrigin(folder, file + "!");
+          folders.add(folder);
+        } catch (UnreadableFileException e) {
+          problems.add(String.valueOf(e.getMessage()));
+        }
+      }
+    }
+    return folders;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.stackdecoder.core.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.match.CallSites;
+import dev.stackdecoder.internal.Known;
+import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Unwinder;
+import dev.stackdecoder.spi.Unwinder.Stopped;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks a thread's stack with its modules' unwind tables. A stack is full of stale code pointers,
+ * so it is never scanned: the walk ends where the tables or the memory end.
+ */
+public final class StackWalk {
+  public static final int MOST_FRAMES = 1024;
+
+  private final Modules modules;
+  private final Unwinder.Memory memory;
+  private final Map<Image, @Nullable Unwinder> unwinders = new HashMap<>();
+  private final List<Long> addresses = new ArrayList<>();
+
+  /** The process's modules. */
+  public interface Modules {
+    /**
+     * The place of an address; null if it lies in no module, as generated code does.
+     *
+     * @throws Stopped if its module is known, and no trustworthy file of it is
+     */
+    @Nullable Place placeOf(long address, boolean returnAddress) throws Stopped;
+  }
+
+  /** An offset from a module's load base. */
+  public record Place(ModuleFiles files, long offset) {}
+
+  /**
+   * What was found.
+   *
+   * @param addresses the pc, then each return address; one after its pc for an interrupted frame
+   * @param stopped why the walk could not leave the last frame; null if that is the outermost, or
+   *     was called by generated code
+   */
+  public record Result(List<Long> addresses, @Nullable String stopped) {}
+
+  private StackWalk(Modules modules, Unwinder.Memory memory) {
+    this.modules = modules;
+    this.memory = memory;
+  }
+
+  /**
+   * Walks from the registers of a stopped thread.
+   *
+   * @param badCall whether the pc is the target of a call through a bad pointer
+   */
+  public static Result from(
+      Map<String, Long> registers, boolean badCall, Unwinder.Memory memory, Modules modules) {
+    StackWalk walk = new StackWalk(modules, memory);
+    try {
+      walk.run(registers, badCall);
+      return new Result(List.copyOf(walk.addresses), null);
+    } catch (Stopped | UnreadableFileException e) {
+      return new Result(List.copyOf(walk.addresses), e.getMessage());
+    }
+  }
+
+  private void run(Map<String, Long> start, boolean badCall) throws Stopped {
+    long pc = Known.register(start, Unwinder.PC);
+    addresses.add(pc);
+    Map<String, Long> callee = start;
+    Place place = modules.placeOf(pc, false);
+    Map<String, Long> caller =
+        badCall ? afterBadCall(start) : place == null ? null : step(place, true, start);
+    while (caller != null && Known.register(caller, Unwinder.PC) != 0) {
+      boolean interrupted = caller.containsKey(Unwinder.INTERRUPTED);
+      if (!interrupted
+          && Known.register(caller, Unwinder.SP) < Known.register(callee, Unwinder.SP)) {
+        throw new Stopped("the stack is overwritten: its caller's frame would lie below its own");
+      }
+      if (addresses.size() == MOST_FRAMES) {
+        throw new Stopped("the stack is over " + MOST_FRAMES + " frames deep");
+      }
+      pc = Known.register(caller, Unwinder.PC);
+      place = accept(pc, interrupted);
+      callee = caller;
+      caller = place == null ? null : step(place, interrupted, callee);
+    }
+  }
+
+  /** Adds a caller, unless its code shows that it cannot be one. */
+  private @Nullable Place accept(long pc, boolean interrupted) throws Stopped {
+    addresses.add(interrupted ? pc + 1 : pc);
+    Place place = modules.placeOf(pc, !interrupted);
+    Image image = place == null ? null : place.files().file().image();
+    if (place == null
+        || image == null
+        || (!interrupted && CallSites.followsNoCall(image, image.loadBase() + place.offset()))) {
+      addresses.remove(addresses.size() - 1);
+      if (place != null) {
+        throw new Stopped("the stack is overwritten: no call precedes its return address");
+      }
+    }
+    return place;
+  }
+
+  /** Nothing ran after the call, so the return address is where the call put it. */
+  private Map<String, Long> afterBadCall(Map<String, Long> registers) throws Stopped {
+    Map<String, Long> caller = new HashMap<>(registers);
+    Long link = caller.remove("x30");
+    long sp = Known.register(registers, Unwinder.SP);
+    caller.put(Unwinder.PC, link != null ? link : Known.word(memory, sp));
+    caller.put(Unwinder.SP, link != null ? sp : sp + 8);
+    return caller;
+  }
+
+  private @Nullable Map<String, Long> step(Place place, boolean top, Map<String, Long> registers)
+      throws Stopped {
+    Stopped first = null;
+    for (ModuleFile file : place.files().files()) {
+      Image image = file.image();
+      Unwinder unwinder = unwinders.computeIfAbsent(image, Image::unwinder);
+      try {
+        if (unwinder != null) {
+          return unwinder.callerOf(
+              image.loadBase() + place.offset() - (top ? 0 : 1), top, registers, memory);
+        }
+      } catch (Stopped e) {
+        first = first == null ? e : first;
+      }
+    }
+    throw first != null ? first : new Stopped("its file has no unwind tables that can be used");
+  }
+}

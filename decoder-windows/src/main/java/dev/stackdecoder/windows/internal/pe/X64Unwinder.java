@@ -1,0 +1,191 @@
+package dev.stackdecoder.windows.internal.pe;
+
+import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.Known;
+import dev.stackdecoder.internal.Order;
+import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Unwinder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Unwinds with {@code .pdata}, by the procedure in Microsoft's "x64 exception handling". */
+final class X64Unwinder implements Unwinder {
+  static final List<String> REGISTERS =
+      List.of(
+          "rax", "rcx", "rdx", "rbx", SP, "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12",
+          "r13", "r14", "r15");
+
+  private static final List<String> VOLATILE =
+      List.of("rax", "rcx", "rdx", "r8", "r9", "r10", "r11", INTERRUPTED);
+  private static final int PUSH_NONVOL = 0;
+  private static final int ALLOC_LARGE = 1;
+  private static final int ALLOC_SMALL = 2;
+  private static final int SET_FPREG = 3;
+  private static final int SAVE_NONVOL = 4;
+  private static final int SAVE_NONVOL_FAR = 5;
+  private static final int EPILOG = 6;
+  private static final int SAVE_XMM128 = 8;
+  private static final int SAVE_XMM128_FAR = 9;
+  private static final int PUSH_MACHFRAME = 10;
+
+  private final Image image;
+  private final RvaReader reader;
+  private final List<FunctionTable.Entry> entries;
+  private final long[] starts;
+
+  X64Unwinder(PeFile pe, Image image) {
+    this.image = image;
+    this.reader = new RvaReader(pe);
+    this.entries = FunctionTable.entries(pe, reader);
+    this.starts = entries.stream().mapToLong(FunctionTable.Entry::start).toArray();
+  }
+
+  @Override
+  public Map<String, Long> callerOf(
+      long address, boolean top, Map<String, Long> registers, Memory memory) throws Stopped {
+    long rva = address - image.loadBase();
+    int index = Order.floor(starts, rva);
+    Step step = new Step(registers, memory);
+    if (index < 0 || rva >= entries.get(index).end()) {
+      // Only a leaf has no entry, and a leaf calls nothing.
+      if (!top) {
+        throw new Stopped("no unwind table covers it");
+      }
+    } else if (!(top && step.finishEpilog(image.code(address, 32)))) {
+      step.undoProlog(entries.get(index).unwindData(), rva - starts[index] + (top ? 0 : 1));
+    }
+    return step.caller();
+  }
+
+  private final class Step {
+    private final Map<String, Long> registers;
+    private final Memory memory;
+    private long sp;
+    private boolean machineFrame;
+
+    Step(Map<String, Long> callee, Memory memory) throws Stopped {
+      this.registers = new HashMap<>(callee);
+      this.memory = memory;
+      this.sp = Known.register(callee, SP);
+    }
+
+    Map<String, Long> caller() throws Stopped {
+      registers.keySet().removeAll(VOLATILE);
+      registers.put(PC, Known.word(memory, sp));
+      registers.put(SP, machineFrame ? Known.word(memory, sp + 24) : sp + 8);
+      if (machineFrame) {
+        registers.put(INTERRUPTED, 1L);
+      }
+      return registers;
+    }
+
+    /**
+     * Finishes an epilog that has begun: pops, then a return. Before its first pop the frame is
+     * still as the prolog left it. One that ends in a jump faults on nothing but a broken stack.
+     */
+    boolean finishEpilog(int[] code) {
+      int end = 0;
+      while (end + 2 < code.length && popLength(code, end) > 0) {
+        end += popLength(code, end);
+      }
+      if (code[end] != 0xc3 && !(code[end] == 0xf3 && code[end + 1] == 0xc3)) {
+        return false;
+      }
+      for (int at = 0; at < end; at += popLength(code, at)) {
+        restore(code[at] == 0x41 ? 8 + (code[at + 1] & 7) : code[at] & 7, sp);
+        sp += 8;
+      }
+      return true;
+    }
+
+    private static int popLength(int[] code, int at) {
+      int prefix = code[at] == 0x41 ? 1 : 0;
+      return code[at + prefix] >> 3 == 0x58 >> 3 ? prefix + 1 : 0;
+    }
+
+    void undoProlog(long firstInfo, long offset) throws Stopped {
+      long info = firstInfo;
+      long done = offset;
+      for (int links = 0; links <= FunctionTable.LONGEST_CHAIN; links++) {
+        Cursor in = reader.at(info & ~1L);
+        if ((info & 1) == 0) {
+          int flags = in.u8() >> 3;
+          int slots = in.skip(1).u8();
+          int frame = in.u8();
+          undo(in.take(2L * slots), frame, done);
+          if ((flags & FunctionTable.UNW_FLAG_CHAININFO) == 0) {
+            return;
+          }
+          in.skip(2L * (slots & 1));
+        }
+        info = in.skip(8).u32();
+        done = Long.MAX_VALUE;
+      }
+      throw new Stopped("its unwind entries are chained in a circle");
+    }
+
+    /** Undoes the codes whose instructions end within the first {@code done} bytes. */
+    private void undo(Cursor codes, int frame, long done) throws Stopped {
+      // Saved registers count from the fixed part of the frame, which alloca moves sp away from.
+      long base =
+          (frame & 0xf) != 0 && !isPending(codes.copy(), done)
+              ? Known.register(registers, REGISTERS.get(frame & 0xf)) - 16L * (frame >> 4)
+              : sp;
+      while (codes.hasRemaining()) {
+        boolean ran = codes.u8() <= done;
+        int code = codes.u8();
+        int info = code >> 4;
+        long operand = operand(codes, code);
+        switch (ran ? code & 0xf : EPILOG) {
+          case PUSH_NONVOL -> {
+            restore(info, sp);
+            sp += 8;
+          }
+          case ALLOC_LARGE -> sp += info == 0 ? 8 * operand : operand;
+          case ALLOC_SMALL -> sp += 8L * info + 8;
+          case SET_FPREG -> sp = base;
+          case SAVE_NONVOL -> restore(info, base + 8 * operand);
+          case SAVE_NONVOL_FAR -> restore(info, base + operand);
+          case PUSH_MACHFRAME -> {
+            sp += 8L * info;
+            machineFrame = true;
+          }
+          default -> {}
+        }
+      }
+    }
+
+    /** Whether the prolog has yet to set the frame register. */
+    private static boolean isPending(Cursor codes, long done) {
+      while (codes.hasRemaining()) {
+        int end = codes.u8();
+        int code = codes.u8();
+        if ((code & 0xf) == SET_FPREG) {
+          return end > done;
+        }
+        operand(codes, code);
+      }
+      return false;
+    }
+
+    private static long operand(Cursor codes, int code) {
+      return switch (code & 0xf) {
+        case ALLOC_LARGE -> code >> 4 == 0 ? codes.u16() : codes.u32();
+        case SAVE_NONVOL, SAVE_XMM128 -> codes.u16();
+        case SAVE_NONVOL_FAR, SAVE_XMM128_FAR -> codes.u32();
+        case PUSH_NONVOL, ALLOC_SMALL, SET_FPREG, EPILOG, PUSH_MACHFRAME -> 0;
+        default -> throw codes.damaged("unknown unwind code " + (code & 0xf));
+      };
+    }
+
+    private void restore(int register, long address) {
+      Long value = memory.word(address);
+      if (value == null) {
+        registers.remove(REGISTERS.get(register));
+      } else {
+        registers.put(REGISTERS.get(register), value);
+      }
+    }
+  }
+}
