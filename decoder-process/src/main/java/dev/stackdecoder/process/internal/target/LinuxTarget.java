@@ -1,0 +1,146 @@
+package dev.stackdecoder.process.internal.target;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleFile;
+import dev.stackdecoder.internal.Bytes;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A Linux process, with glibc, musl or no C library. Only {@code /proc} is used. */
+final class LinuxTarget implements Target {
+  private final boolean current;
+  private final ProcFolder process;
+
+  LinuxTarget(long pid, boolean current) {
+    this.current = current;
+    try {
+      this.process = new ProcFolder(pid, current);
+    } catch (IOException e) {
+      throw new UnreadableFileException(
+          "process " + pid,
+          new File("/proc/" + pid).exists()
+              ? "permission denied; run as its user"
+              : "no such process",
+          e);
+    }
+  }
+
+  @Override
+  public boolean isCurrent() {
+    return current;
+  }
+
+  @Override
+  public List<ProcessModule> modules() {
+    return new LinuxModules(process).list();
+  }
+
+  @Override
+  public boolean isLoaded(ProcessModule module) {
+    if (current && module.isVm()) {
+      return true;
+    }
+    if (!module.fileVersion().isEmpty()) {
+      MapsLine first = mappingAt(module.base());
+      if (first == null || !module.fileVersion().equals(LinuxModules.fileVersion(process, first))) {
+        return false;
+      }
+    }
+    return module.hasItsMarks(process);
+  }
+
+  @Override
+  public Region regionAt(long address) {
+    boolean unmapped = process.hasMemory() && process.bytes(address, 1) == null;
+    MapsLine mapping = unmapped ? null : mappingAt(address);
+    if (mapping == null) {
+      return Region.NO_CODE;
+    } else if (mapping.mayBeModule()) {
+      return Region.FILE;
+    }
+    return mapping.isExecutable() ? Region.GENERATED_CODE : Region.NO_CODE;
+  }
+
+  private @Nullable MapsLine mappingAt(long address) {
+    for (MapsLine mapping : process.mappings()) {
+      if (mapping.contains(address)) {
+        return mapping;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public ProcessMemory memory() {
+    return process;
+  }
+
+  @Override
+  public boolean canReadMemory() {
+    return process.hasMemory();
+  }
+
+  @Override
+  public @Nullable ModuleFile image(ProcessModule module, Engine engine) {
+    if (module.marks().isEmpty()) {
+      return null;
+    }
+    for (String place :
+        module.path().startsWith("/") ? process.places(module.path()) : List.<String>of()) {
+      ModuleFile file = fileIfSame(module, place, engine);
+      if (file != null) {
+        return file;
+      }
+    }
+    // The list is read while libraries come and go, so it may pair one's path with another's
+    // header.
+    MapsLine first = mappingAt(module.base());
+    LoadedElf elf = LoadedElf.at(module.base(), process);
+    if (first == null
+        || elf == null
+        || !first.path().equals(module.path())
+        || isOtherBuild(module, first, engine)) {
+      throw MemoryImage.unloaded(module);
+    }
+    // Path.of refuses what the locale cannot encode, and this path only names the bytes.
+    String path = (first.isVdso() ? module.name() : module.path()).replaceAll("[^ -~]", "?");
+    return engine.images(Path.of(path), new MemoryImage(module, elf, process)).get(0);
+  }
+
+  private @Nullable ModuleFile fileIfSame(ProcessModule module, String place, Engine engine) {
+    try {
+      ModuleFile file = engine.images(Path.of(place)).get(0);
+      if (module.identity() != null) {
+        return module.identity().equals(file.image().identity()) ? file : null;
+      }
+      String version = ProcFolder.version(place);
+      boolean isMapped = module.fileVersion().endsWith(" " + version) && isLoaded(module);
+      return isMapped && Bytes.startsWith(file.bytes(), module.marks().get(0).bytes) ? file : null;
+    } catch (UnreadableFileException | InvalidPathException e) {
+      return null;
+    }
+  }
+
+  private boolean isOtherBuild(ProcessModule module, MapsLine first, Engine engine) {
+    Path mapped = process.mappedFile(first);
+    try {
+      ModuleFile file = mapped == null ? null : engine.images(mapped).get(0);
+      return file != null
+          && !(Objects.equals(file.image().identity(), module.identity())
+              && Bytes.startsWith(file.bytes(), module.marks().get(0).bytes));
+    } catch (UnreadableFileException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    process.close();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.stackdecoder.process.internal.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A line of {@code /proc/pid/maps}. */
+record MapsLine(
+    long start,
+    long end,
+    String permissions,
+    long offset,
+    long inode,
+    String path,
+    boolean deleted) {
+  private static final String DELETED = " (deleted)";
+
+  static List<MapsLine> read(String file) throws IOException {
+    String text;
+    try (InputStream in = new FileInputStream(file)) {
+      text = new String(in.readAllBytes(), UTF_8);
+    }
+    List<MapsLine> lines = new ArrayList<>();
+    for (String line : text.split("\n", -1)) {
+      if (!line.isEmpty()) {
+        lines.add(parse(line));
+      }
+    }
+    return lines;
+  }
+
+  /** {@code start-end permissions offset device inode path}. */
+  static MapsLine parse(String line) {
+    String[] fields = line.split(" ", 6);
+    int dash = fields[0].indexOf('-');
+    String path = fields.length < 6 ? "" : fields[5].stripLeading();
+    boolean deleted = path.endsWith(DELETED);
+    return new MapsLine(
+        Long.parseUnsignedLong(fields[0], 0, dash, 16),
+        Long.parseUnsignedLong(fields[0], dash + 1, fields[0].length(), 16),
+        fields[1],
+        Long.parseUnsignedLong(fields[2], 16),
+        Long.parseUnsignedLong(fields[4]),
+        deleted ? path.substring(0, path.length() - DELETED.length()) : path,
+        deleted);
+  }
+
+  boolean contains(long address) {
+    return Long.compareUnsigned(address - start, end - start) < 0;
+  }
+
+  boolean isExecutable() {
+    return permissions.charAt(2) == 'x';
+  }
+
+  boolean isVdso() {
+    return path.equals("[vdso]");
+  }
+
+  /** A loader maps files privately. */
+  boolean mayBeModule() {
+    return (path.startsWith("/") && inode != 0 && permissions.charAt(3) == 'p') || isVdso();
+  }
+
+  boolean isSameFile(MapsLine other) {
+    return inode == other.inode && path.equals(other.path);
+  }
+}

@@ -1,0 +1,130 @@
+package dev.stackdecoder.process.internal.target;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A process's folder in {@code /proc}: its mappings, its memory, and its view of the files. */
+final class ProcFolder implements ProcessMemory {
+  final String folder;
+  private final boolean current;
+
+  /** Not a channel, which an interrupt of any one thread would close for all. */
+  private final @Nullable RandomAccessFile memory;
+
+  private volatile List<MapsLine> lastMappings;
+
+  ProcFolder(long pid, boolean current) throws IOException {
+    this.folder = current ? "/proc/self" : "/proc/" + pid;
+    this.current = current;
+    this.memory = openMemory(folder);
+    this.lastMappings = current ? List.of() : MapsLine.read(folder + "/maps");
+  }
+
+  private static @Nullable RandomAccessFile openMemory(String folder) {
+    try {
+      return new RandomAccessFile(folder + "/mem", "r");
+    } catch (IOException e) {
+      // Yama allows the list of mappings and denies the memory; so does a program with
+      // capabilities.
+      return null;
+    }
+  }
+
+  boolean hasMemory() {
+    return memory != null;
+  }
+
+  /** None once the process has ended. */
+  List<MapsLine> mappings() {
+    List<MapsLine> now;
+    try {
+      now = MapsLine.read(folder + "/maps");
+    } catch (IOException e) {
+      now = List.of();
+    }
+    lastMappings = now;
+    return now;
+  }
+
+  @Override
+  public boolean read(long address, byte[] into, int at, int length) {
+    if (address < 0) {
+      return false;
+    }
+    try {
+      if (memory == null) {
+        return readMappedFile(address, into, at, length);
+      }
+      synchronized (memory) {
+        memory.seek(address);
+        memory.readFully(into, at, length);
+      }
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  private boolean readMappedFile(long address, byte[] into, int at, int length) throws IOException {
+    for (MapsLine mapping : lastMappings) {
+      Path file = mapping.contains(address) ? mappedFile(mapping) : null;
+      if (file != null) {
+        try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+          in.seek(mapping.offset() + address - mapping.start());
+          in.readFully(into, at, length);
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The file of a mapping, if it is still at its path, here or in the process's own container. */
+  @Nullable Path mappedFile(MapsLine mapping) {
+    if (!mapping.deleted()) {
+      for (String place : places(mapping.path())) {
+        if (version(place).startsWith(mapping.inode() + " ")) {
+          return Path.of(place);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Where a path of the process may be for us. */
+  List<String> places(String path) {
+    return current ? List.of(path) : List.of(path, folder + "/root" + path);
+  }
+
+  /** The inode and time of a regular file; empty if there is none. */
+  static String version(String path) {
+    try {
+      Map<String, Object> facts =
+          Files.readAttributes(Path.of(path), "unix:ino,lastModifiedTime,isRegularFile");
+      return Boolean.TRUE.equals(facts.get("isRegularFile"))
+          ? facts.get("ino") + " " + Objects.hashCode(facts.get("lastModifiedTime"))
+          : "";
+    } catch (IOException | InvalidPathException e) {
+      return "";
+    }
+  }
+
+  void close() {
+    try {
+      if (memory != null) {
+        synchronized (memory) {
+          memory.close();
+        }
+      }
+    } catch (IOException e) {
+      // Nothing was written, so nothing is lost.
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.stackdecoder.process.internal.target;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** This process or another. It is thread-safe, and the process goes on running. */
+public interface Target extends AutoCloseable {
+  boolean ON_LINUX = System.getProperty("os.name").equals("Linux");
+  boolean ON_WINDOWS = System.getProperty("os.name").startsWith("Windows");
+
+  /** What lies at an address. */
+  enum Region {
+    NO_CODE,
+    /** Part of a file, which may be a module. */
+    FILE,
+    GENERATED_CODE,
+    UNKNOWN
+  }
+
+  /**
+   * Opens a process.
+   *
+   * @throws UnreadableFileException if there is none, or access is denied
+   */
+  static Target open(long pid) {
+    boolean current = pid == ProcessHandle.current().pid();
+    if (ON_LINUX) {
+      return new LinuxTarget(pid, current);
+    } else if (ON_WINDOWS) {
+      return new WindowsTarget(pid, current);
+    } else if (current && System.getProperty("os.name").startsWith("Mac")) {
+      return new MacTarget();
+    }
+    throw new UnreadableFileException(
+        "process " + pid, "cannot be inspected on " + System.getProperty("os.name"));
+  }
+
+  boolean isCurrent();
+
+  /** What is loaded now; nothing once the process has ended. */
+  List<ProcessModule> modules();
+
+  /** Whether a module is still where it was. This is much quicker than listing them. */
+  boolean isLoaded(ProcessModule module);
+
+  Region regionAt(long address);
+
+  ProcessMemory memory();
+
+  /** False where {@link #memory} has only what the mapped files on disk have. */
+  default boolean canReadMemory() {
+    return true;
+  }
+
+  /**
+   * The file that a module was loaded from, never one that has replaced it; else its image in
+   * memory; else null.
+   *
+   * @throws UnreadableFileException if it is damaged, or was unloaded meanwhile
+   */
+  @Nullable ModuleFile image(ProcessModule module, Engine engine);
+
+  @Override
+  void close();
+}
