@@ -50,7 +50,8 @@ class PassedOnTest {
         .contains(ANSWER + "\r\nshop-1  | #      inlined: demo::store  (demo.cpp:5)\r\n");
     assertThat(
             text.replaceAll(
-                "\r\n[^\n]*inlined: [^\r]*|  demo::poke[^\r]*|  \\(Crash.java:\\d+\\)", ""))
+                "\r\n[^\n]*(inlined: [^\r]*|\\(unwound\\))|  demo::poke[^\r]*|  \\(Crash.java:\\d+\\)",
+                ""))
         .isEqualTo(passed);
   }
 

@@ -113,6 +113,8 @@ public final class StackWalk {
     long sp = Known.register(registers, Unwinder.SP);
     caller.put(Unwinder.PC, link != null ? link : Known.word(memory, sp));
     caller.put(Unwinder.SP, link != null ? sp : sp + 8);
+    // No table vouches for this step, so the caller's code must be at hand to check it.
+    modules.placeOf(Known.register(caller, Unwinder.PC), true);
     return caller;
   }
 

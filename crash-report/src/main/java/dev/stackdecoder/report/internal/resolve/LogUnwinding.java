@@ -57,6 +57,12 @@ final class LogUnwinding implements StackWalk.Modules, Unwinder.Memory {
         || machine.registers().isEmpty()) {
       return List.of();
     }
+    boolean badCall = isBadCall(log, machine.pc());
+    LogFrame.Native top = log.modules().frameAt(machine.pc(), false);
+    if (!badCall
+        && (top == null || log.stack().isEmpty() || !top.samePlaceInCode(log.stack().get(0)))) {
+      return List.of();
+    }
     Map<String, Long> registers = new HashMap<>();
     machine
         .registers()
@@ -68,11 +74,13 @@ final class LogUnwinding implements StackWalk.Modules, Unwinder.Memory {
     registers.put(Unwinder.PC, machine.pc());
     registers.put(Unwinder.SP, machine.sp());
     LogUnwinding unwinding = new LogUnwinding(engine, log, finder, machine.stack());
-    StackWalk.Result result =
-        StackWalk.from(registers, isBadCall(log, machine.pc()), unwinding, unwinding);
+    StackWalk.Result result = StackWalk.from(registers, badCall, unwinding, unwinding);
     LogFrame.Native last =
         log.modules().frameAt(result.addresses().get(result.addresses().size() - 1), true);
-    if (result.stopped() != null && last != null && last.module() != null) {
+    if (result.stopped() != null
+        && last != null
+        && last.module() != null
+        && !hasPrintedCaller(log, last)) {
       notes.add(
           "Unwinding stopped at ["
               + last.module().name()
@@ -97,6 +105,16 @@ final class LogUnwinding implements StackWalk.Modules, Unwinder.Memory {
                 && fault.code() != null
                 && !fault.code().matches("(ILL|FPE|TRAP)_.*"))
             || (fault != null && "executing".equals(fault.access())));
+  }
+
+  private static boolean hasPrintedCaller(CrashLog log, LogFrame.Native frame) {
+    List<LogFrame> stack = log.stack();
+    for (int i = 0; i + 1 < stack.size(); i++) {
+      if (frame.samePlaceInCode(stack.get(i))) {
+        return stack.get(i + 1) instanceof LogFrame.Native;
+      }
+    }
+    return false;
   }
 
   @Override
