@@ -27,6 +27,7 @@
     <module>decoder-core</module>
     <module>decoder-process</module>
     <module>crash-report</module>
+    <module>crash-client</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>

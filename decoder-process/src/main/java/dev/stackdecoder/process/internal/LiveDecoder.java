@@ -27,6 +27,7 @@ public final class LiveDecoder implements ProcessDecoder {
   private final Engine engine;
   private final boolean ownsEngine;
   private final ModuleTable table;
+  private final NativeStack stack;
   private final @Nullable DbgHelpAnswers dbghelp;
   private volatile boolean closed;
 
@@ -35,6 +36,7 @@ public final class LiveDecoder implements ProcessDecoder {
     this.engine = engine;
     this.ownsEngine = ownsEngine;
     this.table = new ModuleTable(target, engine);
+    this.stack = new NativeStack(target, table);
     boolean wantsDbgHelp = engine.settings().lines() && engine.settings().demangle();
     this.dbghelp =
         Target.ON_WINDOWS && target.isCurrent() && wantsDbgHelp ? new DbgHelpAnswers(engine) : null;
@@ -121,7 +123,7 @@ public final class LiveDecoder implements ProcessDecoder {
   @Override
   public long[] captureNativeStack() {
     checkOpen();
-    return target.isCurrent() ? NativeStack.capture() : new long[0];
+    return target.isCurrent() ? stack.capture() : new long[0];
   }
 
   @Override

@@ -43,6 +43,9 @@ public final class Signature {
         String location = failure.location();
         words.add("internal-error" + (location == null ? "" : " in " + sourceFile(location)));
       }
+      if (failure != null && failure.kind() == Failure.Kind.REPORTED && failure.name() != null) {
+        words.add(failure.name());
+      }
       words.addAll(telling(parts(report)));
     }
     words.removeIf(String::isBlank);

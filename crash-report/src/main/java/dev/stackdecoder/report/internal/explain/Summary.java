@@ -98,6 +98,7 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
               + (failure.location() == null
                   ? where
                   : " at " + FrameText.fileName(failure.location()));
+      case REPORTED -> Objects.requireNonNullElse(failure.name(), "A reported error") + where;
       case SIGNAL -> Objects.requireNonNullElse(failure.name(), "A fatal exception") + where;
     };
   }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What ended the process.
  *
- * @param name the signal or Windows exception
+ * @param name the signal, Windows exception or reported Java exception
  * @param location the file and line of the VM's own check that failed
  */
 public record Failure(
@@ -20,7 +20,9 @@ public record Failure(
   public enum Kind {
     SIGNAL("signal"),
     INTERNAL_ERROR("internal-error"),
-    OUT_OF_MEMORY("out-of-memory");
+    OUT_OF_MEMORY("out-of-memory"),
+    /** The application asked for a report, and went on running. */
+    REPORTED("reported");
 
     private final String word;
 

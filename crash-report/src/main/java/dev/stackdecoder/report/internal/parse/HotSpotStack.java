@@ -89,7 +89,12 @@ final class HotSpotStack {
       boolean repeated = problematic instanceof LogFrame.Java && !javaFrames.isEmpty();
       stack.addAll(repeated ? List.of() : List.of(problematic));
     }
-    addJavaFrames(stack);
+    if (kind == Failure.Kind.REPORTED) {
+      // Java code asked for it, so all native frames but a given address are its callers.
+      stack.addAll(problematic == null ? 0 : 1, javaFrames);
+    } else {
+      addJavaFrames(stack);
+    }
 
     LogFrame top = problematic != null || stack.isEmpty() ? problematic : stack.get(0);
     if (top instanceof LogFrame.Native faulting && isExact(faulting, kind, pc)) {

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.stackdecoder</groupId>
+    <artifactId>stackdecoder-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>crash-client</artifactId>
+  <description>Writes error reports of a running JVM</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-process</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>crash-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

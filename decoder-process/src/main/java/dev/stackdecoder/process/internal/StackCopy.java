@@ -1,0 +1,88 @@
+package dev.stackdecoder.process.internal;
+
+import com.sun.jna.Memory;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import dev.stackdecoder.process.internal.VmStructs.Unknown;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** The calling thread's stack at one moment, and its last Java frame then. For Linux on x86-64. */
+final class StackCopy {
+  private static final long SYS_GETTID = 186;
+  private static final long SYS_PROCESS_VM_READV = 310;
+  private static final int LARGEST = 8 << 20;
+
+  /** Room for the frames of the call that makes the copy. */
+  private static final int MARGIN = 16 << 10;
+
+  final long end;
+  final Anchor top;
+  private final VmStructs vm;
+  private final long start;
+  private final ByteBuffer bytes;
+
+  /** Where a thread left Java code; {@code sp} is 0 if it has no Java frame. */
+  record Anchor(long sp, long fp, long pc) {}
+
+  StackCopy(VmStructs vm) throws Unknown {
+    this.vm = vm;
+    long id = syscall(SYS_GETTID);
+    long thread = javaThread(vm, id);
+    long anchor = thread + vm.of("JavaThread::_anchor");
+    int anchorSize = (int) vm.of("JavaFrameAnchor");
+    start = vm.word(anchor + vm.of("JavaFrameAnchor::_last_Java_sp")) - MARGIN;
+    end = Math.min(start + LARGEST, vm.word(thread + vm.of("JavaThread::_stack_base")));
+    long size = end - start + anchorSize;
+    if (start <= 0 || start >= end) {
+      throw new Unknown("the bounds of the stack");
+    }
+    // One system call reads both, or they would be of two different calls. The anchor comes last.
+    try (Memory copy = new Memory(size)) {
+      long[] local = {Pointer.nativeValue(copy), size};
+      long[] remote = {start, end - start, anchor, anchorSize};
+      long pid = ProcessHandle.current().pid();
+      // A virtual thread may have moved to another carrier.
+      if (syscall(SYS_PROCESS_VM_READV, pid, local, 1L, remote, 2L, 0L) != size
+          || syscall(SYS_GETTID) != id) {
+        throw new Unknown("the stack");
+      }
+      bytes = ByteBuffer.wrap(copy.getByteArray(0, (int) size)).order(ByteOrder.nativeOrder());
+    }
+    top = anchorAt(end);
+  }
+
+  private static long javaThread(VmStructs vm, long id) throws Unknown {
+    long list = vm.word(vm.of("ThreadsSMRSupport::_java_thread_list"));
+    int count = vm.integer(list + vm.of("ThreadsList::_length"));
+    long array = vm.word(list + vm.of("ThreadsList::_threads"));
+    for (int i = 0; i < count; i++) {
+      long thread = vm.word(array + (long) i * Long.BYTES);
+      long osThread = vm.word(thread + vm.of("JavaThread::_osthread", "Thread::_osthread"));
+      if (vm.integer(osThread + vm.of("OSThread::_thread_id")) == id) {
+        return thread;
+      }
+    }
+    throw new Unknown("the current thread");
+  }
+
+  private static long syscall(Object... numberAndArguments) {
+    return NativeLibrary.getProcess().getFunction("syscall").invokeLong(numberAndArguments);
+  }
+
+  Anchor anchorAt(long address) throws Unknown {
+    long sp = word(address + vm.of("JavaFrameAnchor::_last_Java_sp"));
+    long pc = word(address + vm.of("JavaFrameAnchor::_last_Java_pc"));
+    return new Anchor(
+        sp,
+        word(address + vm.of("JavaFrameAnchor::_last_Java_fp")),
+        pc != 0 || sp == 0 ? pc : word(sp - Long.BYTES));
+  }
+
+  long word(long address) throws Unknown {
+    if (address < start || address - start > bytes.limit() - Long.BYTES) {
+      throw new Unknown("a frame outside the stack");
+    }
+    return bytes.getLong((int) (address - start));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.stackdecoder.process;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Tools;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NativeStackTest {
+  /**
+   * Goes from Java to C and back twice, often enough to be compiled, and prints each stack once.
+   */
+  public static final class Host {
+    private static final ProcessDecoder PROCESS =
+        ProcessDecoder.open(Symbolizer.builder().lines(false).build());
+    private static final Set<String> STACKS = new LinkedHashSet<>();
+
+    static native int down(int depth);
+
+    static int calledBack(int depth) {
+      if (depth > 0) {
+        return down(depth - 1);
+      }
+      STACKS.add(
+          PROCESS.nativeStack().stream()
+              .filter(frame -> !"libjvm.so".equals(frame.module()))
+              .map(
+                  frame ->
+                      frame.javaMethod() != null
+                          ? "down"
+                          : "libupcall.so".equals(frame.module())
+                              ? frame.function()
+                              : frame.module())
+              .limit(5)
+              .collect(Collectors.joining(" ")));
+      return 0;
+    }
+
+    public static void main(String[] arguments) {
+      System.load(arguments[0]);
+      for (int i = 0; i < 400; i++) {
+        down(1);
+      }
+      STACKS.forEach(System.out::println);
+    }
+
+    private Host() {}
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "17, -O0, inner down inner down libjli.so",
+    "25, -O0, inner down inner down libjli.so",
+    "17, -O2, inner inner libjli.so"
+  })
+  void showsTheNativeCallersBetweenJavaFrames(
+      int jdk, String optimisation, String expected, @TempDir Path folder) {
+    assumeTrue(System.getProperty("os.arch").equals("amd64"), "needs x86-64");
+    Path include = Path.of(System.getProperty("java.home"), "include");
+    Path library =
+        Library.build(
+            "upcall.c",
+            folder.resolve("libupcall.so"),
+            List.of(optimisation, "-I" + include, "-I" + include.resolve("linux")));
+    String output =
+        Command.of(
+                Tools.jdk(jdk).resolve("bin/java"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-XX:CompileThresholdScaling=0.1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Host.class.getName(),
+                library)
+            .output();
+    assertThat(output.lines()).singleElement().asString().startsWith(expected);
+  }
+}
