@@ -112,7 +112,7 @@ final class MachOImage implements Image {
     if (SymbolTable.hasPrivateSymbols(macho)) {
       contents.add(Content.SYMBOLS);
     }
-    if (dwarfSections().containsKey("debug_info")) {
+    if (hasDwarf()) {
       contents.add(Content.DEBUG_INFO);
     }
     return contents;
@@ -202,8 +202,7 @@ final class MachOImage implements Image {
 
   @Override
   public @Nullable DebugInfo debugInfo(Companions companions) {
-    Map<String, ByteSource> sections = dwarfSections();
-    if (!sections.containsKey("debug_info")) {
+    if (!hasDwarf()) {
       return null;
     }
     LongList code = new LongList();
@@ -214,20 +213,49 @@ final class MachOImage implements Image {
       }
     }
     return Dwarf.open(
-        new DwarfFile(macho.file.name(), macho.order, sections),
+        new DwarfFile(macho.file.name(), macho.order, dwarfSections()),
         AddressRanges.of(code.toArray()),
         DwarfCompanions.NONE);
+  }
+
+  private boolean hasDwarf() {
+    for (Section section : macho.sections) {
+      if ("debug_info".equals(dwarfName(section))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The DWARF section that this is. A name in the file has room for 16 characters. */
+  private static @Nullable String dwarfName(Section section) {
+    String name = section.name();
+    if (section.offset() < 0 || section.size() == 0) {
+      return null;
+    }
+    return switch (name) {
+      case "__debug_str_offs", "__zdebug_str_off" -> "debug_str_offsets";
+      case "__zdebug_line_st" -> "debug_line_str";
+      case "__zdebug_rnglist" -> "debug_rnglists";
+      default ->
+          name.startsWith("__debug_") || name.startsWith("__zdebug_")
+              ? name.substring(name.indexOf('d'))
+              : null;
+    };
   }
 
   private Map<String, ByteSource> dwarfSections() {
     Map<String, ByteSource> found = new HashMap<>();
     for (Section section : macho.sections) {
-      String name = section.name();
-      if (name.startsWith("__debug_") && section.offset() >= 0 && section.size() != 0) {
-        // A section's name has room for 16 characters.
+      String name = dwarfName(section);
+      if (name != null) {
+        ByteSource bytes =
+            Bytes.slice(macho.file, section.name(), section.offset(), section.size());
         found.put(
-            name.equals("__debug_str_offs") ? "debug_str_offsets" : name.substring(2),
-            Bytes.slice(macho.file, name, section.offset(), section.size()));
+            name,
+            section.name().startsWith("__z")
+                ? dev.stackdecoder.dwarf.internal.ZdebugSection.contentOf(bytes)
+                : bytes);
       }
     }
     return found;

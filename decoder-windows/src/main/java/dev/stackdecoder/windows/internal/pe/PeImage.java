@@ -4,6 +4,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.dwarf.internal.Dwarf;
 import dev.stackdecoder.dwarf.internal.DwarfCompanions;
 import dev.stackdecoder.dwarf.internal.DwarfFile;
+import dev.stackdecoder.dwarf.internal.ZdebugSection;
 import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
@@ -112,7 +113,17 @@ final class PeImage implements Image {
   }
 
   private boolean hasDwarf() {
-    return named.containsKey("debug_info");
+    return named.containsKey("debug_info") || named.containsKey("zdebug_info");
+  }
+
+  private Map<String, ByteSource> dwarfSections() {
+    Map<String, ByteSource> sections = new HashMap<>(named);
+    for (Map.Entry<String, ByteSource> section : named.entrySet()) {
+      if (section.getKey().startsWith("zdebug_")) {
+        sections.put(section.getKey().substring(1), ZdebugSection.contentOf(section.getValue()));
+      }
+    }
+    return sections;
   }
 
   @Override
@@ -190,7 +201,7 @@ final class PeImage implements Image {
       }
     }
     return Dwarf.open(
-        new DwarfFile(pe.file.name(), ByteOrder.LITTLE_ENDIAN, named),
+        new DwarfFile(pe.file.name(), ByteOrder.LITTLE_ENDIAN, dwarfSections()),
         AddressRanges.of(code.toArray()),
         DwarfCompanions.NONE);
   }
