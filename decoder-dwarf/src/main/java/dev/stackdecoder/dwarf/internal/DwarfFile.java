@@ -16,12 +16,20 @@ public final class DwarfFile {
   /** Past this, {@code .debug_info} is streamed, so that reading can stop at the wanted unit. */
   private static final long LARGEST_RESIDENT_INFO = 8 << 20;
 
+  final WorkBudget budget;
+
   private final String name;
   private final ByteOrder order;
   private final Map<String, Section> sections = new HashMap<>();
 
   /** Takes sections by their names without a prefix: {@code debug_info}, {@code debug_line}. */
   public DwarfFile(String name, ByteOrder order, Map<String, ByteSource> sections) {
+    this(name, order, sections, new WorkBudget(name, totalSize(sections)));
+  }
+
+  private DwarfFile(
+      String name, ByteOrder order, Map<String, ByteSource> sections, WorkBudget budget) {
+    this.budget = budget;
     this.name = name;
     this.order = order;
     for (Map.Entry<String, ByteSource> section : sections.entrySet()) {
@@ -29,6 +37,14 @@ public final class DwarfFile {
       boolean streamed = section.getKey().equals(INFO) && bytes.size() > LARGEST_RESIDENT_INFO;
       this.sections.put(section.getKey(), new Section(bytes, streamed));
     }
+  }
+
+  private static long totalSize(Map<String, ByteSource> sections) {
+    long total = 0;
+    for (ByteSource section : sections.values()) {
+      total += section.size();
+    }
+    return total;
   }
 
   boolean has(String section) {
@@ -53,7 +69,7 @@ public final class DwarfFile {
 
   /** A view in which some sections are others, as a unit in a package sees its file. */
   DwarfFile replacing(Map<String, ByteSource> parts) {
-    DwarfFile view = new DwarfFile(name, order, parts);
+    DwarfFile view = new DwarfFile(name, order, parts, budget);
     sections.forEach(view.sections::putIfAbsent);
     return view;
   }

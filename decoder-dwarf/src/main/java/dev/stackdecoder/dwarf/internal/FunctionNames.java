@@ -73,7 +73,11 @@ final class FunctionNames {
     if (name == null || name.isEmpty()) {
       return UNKNOWN;
     }
-    return new Name(hasScopes ? qualifier(place, depth) + name : name, NameKind.QUALIFIED);
+    // What encloses an inlined call is its caller, and no part of its name.
+    boolean qualified = hasScopes && entry.tag() != Tag.INLINED_SUBROUTINE;
+    return new Name(
+        qualified ? place.unit().counted(qualifier(place, depth)) + name : name,
+        NameKind.QUALIFIED);
   }
 
   private static @Nullable EntryPlace declaration(Entry entry) {

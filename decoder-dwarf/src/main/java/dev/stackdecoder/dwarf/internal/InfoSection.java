@@ -90,7 +90,11 @@ final class InfoSection {
     long key = offset << 8 | encoding.key();
     Abbreviations table = tables.get(key);
     if (table == null) {
-      table = new Abbreviations(cursor, encoding);
+      try {
+        table = new Abbreviations(cursor, encoding);
+      } finally {
+        file.budget.spend(cursor.position() - offset, WorkBudget.ABBREVIATION_BYTE);
+      }
       remember(tables, key, table, CACHED_TABLES);
     }
     return table;

@@ -33,6 +33,7 @@ final class InfoUnit {
   /** Reads a unit from a cursor that stands after its length. */
   InfoUnit(
       InfoSection section, InfoSection.Extent extent, Cursor data, @Nullable InfoUnit skeleton) {
+    section.file.budget.check();
     this.section = section;
     this.offset = extent.offset();
     this.end = extent.end();
@@ -104,6 +105,17 @@ final class InfoUnit {
 
   /** The string that a value stands for; null if it lies in a file that is missing. */
   @Nullable String string(int form, long value) {
+    String text = fetchString(form, value);
+    return text == null ? null : counted(text);
+  }
+
+  /** Charges a string that was read or put together to the file's budget. */
+  String counted(String text) {
+    section.file.budget.spend(text.length(), WorkBudget.CHARACTER);
+    return text;
+  }
+
+  private @Nullable String fetchString(int form, long value) {
     return switch (form) {
       case Form.STRING -> cursor(value).string();
       case Form.STRP -> section.string(value);

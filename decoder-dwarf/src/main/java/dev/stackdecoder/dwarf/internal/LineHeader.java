@@ -40,6 +40,7 @@ final class LineHeader {
     Cursor section = unit.section.file.cursor("debug_line", unit.root.value(Attribute.STMT_LIST));
     int offsetSize = Encoding.offsetSize(section);
     program = section.take(section.unsigned(offsetSize));
+    unit.section.file.budget.spend(program.remaining(), WorkBudget.LINE_TABLE_BYTE);
     int version = program.u16();
     if (version < 2 || version > 5) {
       throw program.damaged("unknown line table version " + version);
@@ -121,7 +122,7 @@ final class LineHeader {
     }
     if (file.path == null) {
       String name = name(file);
-      file.path = name.isEmpty() ? null : join(directory(file.directory), name);
+      file.path = name.isEmpty() ? null : unit.counted(join(directory(file.directory), name));
     }
     return file.path;
   }

@@ -25,10 +25,17 @@ final class RangeLists {
   static void read(Entry entry, LongList pairs) {
     pairs.truncate(0);
     if (entry.has(Attribute.RANGES)) {
-      if (entry.unit.encoding.version() < 5) {
-        readRanges(entry, pairs);
-      } else {
-        readRnglist(entry.unit, rnglist(entry), pairs);
+      boolean old = entry.unit.encoding.version() < 5;
+      Cursor list = old ? ranges(entry) : rnglist(entry);
+      long start = list.position();
+      try {
+        if (old) {
+          readRanges(entry.unit, list, pairs);
+        } else {
+          readRnglist(entry.unit, list, pairs);
+        }
+      } finally {
+        entry.unit.section.file.budget.spend(list.position() - start, WorkBudget.RANGE_LIST_BYTE);
       }
     } else if (hasCode(entry)) {
       long low = entry.address(Attribute.LOW_PC);
@@ -40,15 +47,17 @@ final class RangeLists {
     }
   }
 
-  private static void readRanges(Entry entry, LongList pairs) {
+  private static Cursor ranges(Entry entry) {
     InfoUnit unit = entry.unit;
     InfoUnit skeleton = unit.skeleton;
     long offset = entry.value(Attribute.RANGES);
-    Cursor list =
-        skeleton == null
-            ? unit.section.file.cursor("debug_ranges", offset)
-            : skeleton.section.file.cursor(
-                "debug_ranges", skeleton.root.value(Attribute.GNU_RANGES_BASE) + offset);
+    return skeleton == null
+        ? unit.section.file.cursor("debug_ranges", offset)
+        : skeleton.section.file.cursor(
+            "debug_ranges", skeleton.root.value(Attribute.GNU_RANGES_BASE) + offset);
+  }
+
+  private static void readRanges(InfoUnit unit, Cursor list, LongList pairs) {
     int size = unit.encoding.addressSize();
     long largest = largestAddress(size);
     long base = unit.baseAddress();

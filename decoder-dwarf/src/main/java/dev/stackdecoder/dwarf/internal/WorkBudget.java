@@ -1,0 +1,38 @@
+package dev.stackdecoder.dwarf.internal;
+
+import dev.stackdecoder.UnreadableFileException;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Keeps the cost of a pass in proportion to the size of its sections. Any number of entries can
+ * point at one long string, list or table. What stays in memory costs more than what is only read.
+ */
+final class WorkBudget {
+  static final int ABBREVIATION_BYTE = 1;
+  static final int CHARACTER = 8;
+  static final int LINE_TABLE_BYTE = 32;
+  static final int RANGE_LIST_BYTE = 16;
+
+  private static final int STEPS_PER_BYTE = 256;
+  private static final int LEAST_STEPS = 1 << 24;
+
+  private final String file;
+  private final AtomicLong left;
+
+  WorkBudget(String file, long sectionBytes) {
+    this.file = file;
+    this.left = new AtomicLong(LEAST_STEPS + STEPS_PER_BYTE * sectionBytes);
+  }
+
+  void spend(long count, int stepsEach) {
+    left.addAndGet(-count * stepsEach);
+    check();
+  }
+
+  void check() {
+    if (left.get() < 0) {
+      throw new UnreadableFileException(
+          file, "damaged: its DWARF refers to the same names, ranges or tables without end");
+    }
+  }
+}
