@@ -1,5 +1,6 @@
 # Compilers and peers for ELF and DWARF.
 debian g++ binutils clang-19 lld-19 llvm-19 elfutils dwz golang-go xz-utils
+debian binutils-{aarch64-linux-gnu,arm-linux-gnueabihf,powerpc64-linux-gnu,s390x-linux-gnu}
 command -v rustc >/dev/null || debian rustc
 
 # Large real debug files. Installing them would replace the machine's JDK and C library.

@@ -20,6 +20,7 @@ final class ElfFile {
   private static final int EXTENDED_NUMBER = 0xffff;
   private static final int MAX_SECTIONS = 1 << 18;
   private static final int MAX_SECTION_NAME = 255;
+  private static final int MAX_OVERLAP = 16;
 
   final ByteSource bytes;
   final ByteOrder order;
@@ -56,6 +57,22 @@ final class ElfFile {
         hasSectionHeaders
             ? readSections(sectionOffset, header.u16(), header.u16(), header.u16())
             : LoadedSections.of(this);
+    refuseRepeatedSections();
+  }
+
+  /** Notes, relocations and stubs are read from every section of their kind. */
+  private void refuseRepeatedSections() {
+    long total = 0;
+    for (Section section : sections) {
+      if (section.hasBytes() && Bytes.fits(bytes, section.offset(), section.size())) {
+        total += section.size();
+      }
+    }
+    if (total > MAX_OVERLAP * bytes.size()) {
+      throw new UnreadableFileException(
+          bytes.name(),
+          "damaged: its sections are over " + MAX_OVERLAP + " times the size of the file");
+    }
   }
 
   private void readProgramHeaders(long offset, int entrySize, int count) {

@@ -9,6 +9,7 @@ import dev.stackdecoder.dwarf.internal.RegisterSet;
 import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.Companions;
 import dev.stackdecoder.spi.DebugInfo;
@@ -171,7 +172,8 @@ final class ElfImage implements Image {
   @Override
   public void symbols(SymbolSink sink) {
     AddressRanges code = codeRanges();
-    FunctionSymbols symbols = new FunctionSymbols(file, code, sink);
+    NameBudget names = new NameBudget(file.bytes);
+    FunctionSymbols symbols = new FunctionSymbols(file, code, names, sink);
     symbols.stream(Section.SYMTAB, "symtab");
     symbols.stream(Section.DYNSYM, "dynsym");
     Section mini = file.section(MINI_DEBUG_INFO);
@@ -180,7 +182,8 @@ final class ElfImage implements Image {
       if (!ElfFile.isElf(inner)) {
         throw new UnreadableFileException(inner.name(), "damaged: it holds no ELF file");
       }
-      new FunctionSymbols(new ElfFile(inner), code, sink).stream(Section.SYMTAB, "minidebuginfo");
+      new FunctionSymbols(new ElfFile(inner), code, names, sink)
+          .stream(Section.SYMTAB, "minidebuginfo");
     }
     PltStubs.stream(file, sink);
     CallFrameSection frames = ehFrame();

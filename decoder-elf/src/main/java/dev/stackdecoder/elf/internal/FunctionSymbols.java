@@ -2,6 +2,7 @@ package dev.stackdecoder.elf.internal;
 
 import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.SymbolSink;
 import dev.stackdecoder.spi.SymbolSink.Binding;
 import org.jspecify.annotations.Nullable;
@@ -15,17 +16,21 @@ final class FunctionSymbols {
   private static final int STB_WEAK = 2;
   private static final int SHN_LORESERVE = 0xff00;
   private static final int SHN_XINDEX = 0xffff;
+  private static final int STUB_GROUP_DIGITS = 8;
+  private static final String PLT_CALL = ".plt_call.";
 
   private final ElfFile file;
   private final AddressRanges code;
   private final SymbolSink sink;
+  private final NameBudget names;
 
   /** On ppc64 ELFv1 a function's symbol points to its descriptor in this section. */
   private final @Nullable Section descriptors;
 
   private final @Nullable Cursor descriptorBytes;
 
-  FunctionSymbols(ElfFile file, AddressRanges code, SymbolSink sink) {
+  FunctionSymbols(ElfFile file, AddressRanges code, NameBudget names, SymbolSink sink) {
+    this.names = names;
     this.file = file;
     this.code = code;
     this.sink = sink;
@@ -38,11 +43,19 @@ final class FunctionSymbols {
     if (section == null) {
       return;
     }
-    SymbolTable table = new SymbolTable(file, section);
+    SymbolTable table = new SymbolTable(file, section, names);
+    boolean listsAllFunctions = tableType == Section.SYMTAB && !lacksDescriptors();
     for (long index = 1, count = table.count(); index < count; index++) {
       table.moveTo(index);
-      streamEntry(table, tableType == Section.SYMTAB, source);
+      streamEntry(table, listsAllFunctions, source);
     }
+  }
+
+  /** A debug file has the symbols, but not the descriptors that say where their code is. */
+  private boolean lacksDescriptors() {
+    return file.machine == Machine.PPC64
+        && descriptors == null
+        && file.sections.stream().anyMatch(section -> section.name().equals(".opd"));
   }
 
   private void streamEntry(SymbolTable symbol, boolean listsAllFunctions, String source) {
@@ -63,7 +76,7 @@ final class FunctionSymbols {
         || (!isFunction && home != null && !(home.isCode() && home.contains(start)))) {
       return;
     }
-    String name = symbol.name();
+    String name = file.machine == Machine.PPC64 ? stubName(symbol.name()) : symbol.name();
     if (name.isEmpty() || (!isFunction && isAssemblerMark(name))) {
       return;
     }
@@ -78,6 +91,13 @@ final class FunctionSymbols {
     } else {
       sink.label(name, start, listsAllFunctions ? codeEnd : start, binding, source);
     }
+  }
+
+  /** On ppc64, GNU ld calls the stub for {@code memcpy} {@code 0000001a.plt_call.memcpy}. */
+  private static String stubName(String name) {
+    return name.startsWith(PLT_CALL, STUB_GROUP_DIGITS)
+        ? name.substring(STUB_GROUP_DIGITS + PLT_CALL.length()) + "@plt"
+        : name;
   }
 
   private long entryPoint(long value) {

@@ -2,10 +2,12 @@ package dev.stackdecoder.elf.internal;
 
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 import dev.stackdecoder.spi.SymbolSink;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names the stubs of the procedure linkage table. Their order differs between linkers, so each is
@@ -18,12 +20,15 @@ final class PltStubs implements Relocations.Visitor {
   private final ElfFile file;
   private final SymbolSink sink;
   private final SymbolTable symbols;
+  private final @Nullable Section offsetTable;
   private final Map<Long, Long> symbolOfSlot = new HashMap<>();
 
   private PltStubs(ElfFile file, Section dynamicSymbols, SymbolSink sink) {
     this.file = file;
     this.sink = sink;
-    this.symbols = new SymbolTable(file, dynamicSymbols);
+    this.symbols = new SymbolTable(file, dynamicSymbols, new NameBudget(file.bytes));
+    Section table = file.section(".got.plt");
+    this.offsetTable = table != null ? table : file.section(".got");
   }
 
   static void stream(ElfFile file, SymbolSink sink) {
@@ -85,12 +90,8 @@ final class PltStubs implements Relocations.Visitor {
           file.machine == Machine.X86
               ? displacement & 0xffffffffL
               : plt.address() + code.position() + displacement);
-    } else if (opcode == 0xff && operand == 0xa3) {
-      Section table = file.section(".got.plt");
-      table = table != null ? table : file.section(".got");
-      if (table != null) {
-        name(start, size, table.address() + displacement);
-      }
+    } else if (opcode == 0xff && operand == 0xa3 && offsetTable != null) {
+      name(start, size, offsetTable.address() + displacement);
     }
   }
 

@@ -1,12 +1,14 @@
 package dev.stackdecoder.elf.internal;
 
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.NameBudget;
 
 /** A cursor over the entries of {@code .symtab} or {@code .dynsym}. */
 final class SymbolTable {
   private final ElfFile file;
   private final Cursor entries;
   private final Cursor strings;
+  private final NameBudget names;
   private long nameOffset;
   private int info;
 
@@ -14,8 +16,9 @@ final class SymbolTable {
   long size;
   int sectionIndex;
 
-  SymbolTable(ElfFile file, Section section) {
+  SymbolTable(ElfFile file, Section section, NameBudget names) {
     this.file = file;
+    this.names = names;
     this.entries = file.cursor(section);
     this.strings = file.cursor(file.linked(section));
   }
@@ -52,7 +55,7 @@ final class SymbolTable {
 
   /** The name, without a version such as {@code @@GLIBC_2.14}. */
   String name() {
-    String name = strings.seek(nameOffset).string();
+    String name = names.string(strings.seek(nameOffset));
     int at = name.indexOf('@');
     return at > 0 && !name.startsWith("@plt", at) ? name.substring(0, at) : name;
   }
