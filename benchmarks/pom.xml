@@ -17,6 +17,12 @@
 
   <dependencies>
     <dependency>
+      <!-- test-support needs it, and the parent gives it to tests only. -->
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
