@@ -1,7 +1,7 @@
 package dev.stackdecoder.cli;
 
 import dev.stackdecoder.internal.LongList;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Words that should be hex addresses. */
@@ -9,9 +9,13 @@ final class AddressBatch {
   static final String NO_ADDRESS = "not a hex address of at most 64 bits";
 
   private final LongList addresses = new LongList();
-  private final BitSet bad = new BitSet();
+  private final List<String> words;
+  private final List<String> badWords = new ArrayList<>();
+  private final int[] places;
 
   AddressBatch(List<String> words) {
+    this.words = words;
+    this.places = new int[words.size()];
     for (int i = 0; i < words.size(); i++) {
       // WinDbg puts a backtick between the halves of an address.
       String word = words.get(i).strip().replace("`", "");
@@ -19,8 +23,10 @@ final class AddressBatch {
           word.startsWith("0x") || word.startsWith("0X") ? 2 : word.startsWith("+0x") ? 3 : 0;
       try {
         addresses.add(Long.parseUnsignedLong(word, digits, word.length(), 16));
+        places[i] = addresses.size() - 1;
       } catch (NumberFormatException e) {
-        bad.set(i);
+        places[i] = -1;
+        badWords.add(words.get(i));
       }
     }
   }
@@ -30,7 +36,16 @@ final class AddressBatch {
     return addresses.toArray();
   }
 
-  boolean isBad(int word) {
-    return bad.get(word);
+  List<String> words() {
+    return words;
+  }
+
+  List<String> badWords() {
+    return badWords;
+  }
+
+  /** Where a word's address is among {@link #addresses}; -1 if it is none. */
+  int placeOf(int word) {
+    return places[word];
   }
 }

@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -60,9 +60,9 @@ final class DecodeCommand implements Callable<Integer> {
     this.streams = streams;
   }
 
-  /** Answers the addresses of one batch. */
+  /** Prepares one batch, and gives the frame of each address by its place in the batch. */
   private interface Source {
-    Iterator<Frame> frames(long[] addresses);
+    IntFunction<Frame> frames(long[] addresses);
   }
 
   @Override
@@ -77,7 +77,7 @@ final class DecodeCommand implements Callable<Integer> {
     }
     try (Engine engine = options.engine(streams);
         ProcessDecoder process = ProcessDecoder.open(pid, engine)) {
-      answerAll(addresses -> process.decodeAll(addresses).iterator());
+      answerAll(addresses -> process.decodeAll(addresses)::get);
       return failed ? Main.FAILED : 0;
     }
   }
@@ -92,50 +92,32 @@ final class DecodeCommand implements Callable<Integer> {
   }
 
   private void answerAll(Source source) throws IOException {
-    FramePrinter printer = FramePrinter.of(streams, options.json);
+
     if (words.isEmpty()) {
       Words input = new Words(streams.in());
       for (List<String> batch = input.nextBatch(); !batch.isEmpty(); batch = input.nextBatch()) {
-        answer(batch, source, printer);
+        answer(batch, source);
       }
     } else {
-      answer(words, source, printer);
+      answer(words, source);
     }
   }
 
-  private void answer(List<String> batchWords, Source source, FramePrinter printer)
-      throws IOException {
+  private void answer(List<String> batchWords, Source source) throws IOException {
     AddressBatch batch = new AddressBatch(batchWords);
-    Iterator<Frame> frames = source.frames(batch.addresses());
-    for (int word = 0; word < batchWords.size(); word++) {
-      if (batch.isBad(word)) {
-        failed = true;
-        streams.warn(batchWords.get(word) + ": " + AddressBatch.NO_ADDRESS);
-        printer.badAddress(batchWords.get(word), AddressBatch.NO_ADDRESS);
-      } else {
-        printer.frame(frames.next());
-      }
+    for (String word : batch.badWords()) {
+      failed = true;
+      streams.warn(word + ": " + AddressBatch.NO_ADDRESS);
     }
-    printer.flush();
+    new BatchPrinter(batch, source.frames(batch.addresses()), options.json).printTo(streams.out());
+    streams.out().flush();
   }
 
   /** Each frame is made as it is printed, so a large batch needs little memory. */
-  private Iterator<Frame> frames(ModuleDecoder decoder, long[] addresses) {
+  private IntFunction<Frame> frames(ModuleDecoder decoder, long[] addresses) {
     prepare(decoder, addresses);
-    return new Iterator<>() {
-      private int next;
-
-      @Override
-      public boolean hasNext() {
-        return next < addresses.length;
-      }
-
-      @Override
-      public Frame next() {
-        long address = addresses[next++];
-        return relative ? decoder.decode(address) : decoder.decodeVirtualAddress(address);
-      }
-    };
+    return i ->
+        relative ? decoder.decode(addresses[i]) : decoder.decodeVirtualAddress(addresses[i]);
   }
 
   private void prepare(ModuleDecoder decoder, long[] addresses) {

@@ -29,6 +29,8 @@ public final class Main
 
   /** Runs a command and exits with its status. */
   public static void main(String[] arguments) {
+    // No option is of these types, and picocli would load each one's classes.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.(?!Duration).*");
     System.exit(new Main(Streams.standard()).run(arguments));
   }
 

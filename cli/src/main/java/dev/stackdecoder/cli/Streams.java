@@ -48,7 +48,11 @@ record Streams(InputStream in, OutputStream out, OutputStream err, boolean termi
 
   /** A writer of JSON values that puts nothing between them. */
   JsonGenerator json() throws IOException {
-    return Json.generator(out);
+    return json(out);
+  }
+
+  static JsonGenerator json(OutputStream target) throws IOException {
+    return Json.generator(target);
   }
 
   PrintWriter outText() {

@@ -1,6 +1,7 @@
 package dev.stackdecoder.internal;
 
 import dev.stackdecoder.Frame;
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Writes frames in HotSpot's style. */
@@ -12,28 +13,45 @@ public final class FrameText {
 
   /** The place, then the function or the reason why there is none. */
   public static String frame(Frame frame) {
-    String place =
-        frame.module() == null
-            ? hex(frame.address())
-            : "[" + printable(frame.module()) + "+" + hex(frame.moduleOffset()) + "]";
+    return appendFrame(new StringBuilder(), frame).toString();
+  }
+
+  public static StringBuilder appendFrame(StringBuilder out, Frame frame) {
+    if (frame.module() == null) {
+      out.append(hex(frame.address()));
+    } else {
+      out.append('[')
+          .append(printable(frame.module()))
+          .append("+0x")
+          .append(Long.toHexString(frame.moduleOffset()))
+          .append(']');
+    }
     return frame.function() == null
-        ? place + "  (" + frame.status() + ": " + printable(frame.reason()) + ")"
-        : place + "  " + function(frame);
+        ? out.append("  (" + frame.status() + ": " + printable(frame.reason()) + ")")
+        : appendFunction(out.append("  "), frame);
   }
 
   /** {@code demo::poke(int*, int)+0x7 (demo.cpp:12)}, for a resolved frame. */
   public static String function(Frame frame) {
-    String clone = frame.cloneSuffix() == null ? "" : " " + printable(frame.cloneSuffix());
-    return printable(frame.function())
-        + clone
-        + "+"
-        + hex(frame.offset())
-        + position(frame.file(), frame.line());
+    return appendFunction(new StringBuilder(), frame).toString();
+  }
+
+  private static StringBuilder appendFunction(StringBuilder out, Frame frame) {
+    out.append(printable(frame.function()));
+    if (frame.cloneSuffix() != null) {
+      out.append(' ').append(printable(frame.cloneSuffix()));
+    }
+    return appendPosition(
+        out.append("+0x").append(Long.toHexString(frame.offset())), frame.file(), frame.line());
   }
 
   /** {@code demo::store (demo.cpp:5)}. */
   public static String inline(Frame.Inline inline) {
-    return printable(inline.function()) + position(inline.file(), inline.line());
+    return appendInline(new StringBuilder(), inline).toString();
+  }
+
+  public static StringBuilder appendInline(StringBuilder out, Frame.Inline inline) {
+    return appendPosition(out.append(printable(inline.function())), inline.file(), inline.line());
   }
 
   public static String hex(long value) {
@@ -42,7 +60,8 @@ public final class FrameText {
 
   /** The last part of a path of any operating system. */
   public static String fileName(String path) {
-    return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+    String last = path.substring(path.lastIndexOf('/') + 1);
+    return last.substring(last.lastIndexOf('\\') + 1);
   }
 
   /** Text from a file, which must not start a new line or steer a terminal. */
@@ -50,18 +69,20 @@ public final class FrameText {
     if (text == null) {
       return "??";
     }
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isISOControl(text.charAt(i))) {
+    // Several times as fast as charAt before it is fully compiled. Other letters become "?" here.
+    for (byte letter : text.getBytes(StandardCharsets.ISO_8859_1)) {
+      if ((letter & 0x60) == 0 || letter == 0x7f) {
         return text.replaceAll("\\p{Cc}", "?");
       }
     }
     return text;
   }
 
-  private static String position(@Nullable String file, int line) {
+  private static StringBuilder appendPosition(StringBuilder out, @Nullable String file, int line) {
     if (file == null) {
-      return "";
+      return out;
     }
-    return "  (" + printable(fileName(file)) + (line == 0 ? "" : ":" + line) + ")";
+    out.append("  (").append(printable(fileName(file)));
+    return (line == 0 ? out : out.append(':').append(line)).append(')');
   }
 }

@@ -8,6 +8,7 @@ import dev.stackdecoder.spi.ByteSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteOrder;
+import java.util.zip.Adler32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -66,9 +67,41 @@ enum Compression {
     return Xz.inflate(section);
   }
 
+  /** Checks the zlib wrapper itself, since the JDK's Adler-32 is far faster than zlib's. */
   private static final class Zlib extends InflaterInputStream {
-    Zlib(InputStream compressed) {
-      super(compressed, new Inflater(), 128 << 10);
+    private static final int DEFLATE = 8;
+
+    private final Adler32 checksum = new Adler32();
+    private boolean verified;
+
+    Zlib(InputStream compressed) throws IOException {
+      super(afterHeader(compressed), new Inflater(true), 128 << 10);
+    }
+
+    private static InputStream afterHeader(InputStream compressed) throws IOException {
+      int header = compressed.read() << 8 | compressed.read();
+      if ((header >> 8 & 0xf) != DEFLATE || header % 31 != 0) {
+        throw new IOException("it has no zlib header");
+      }
+      return compressed;
+    }
+
+    @Override
+    public int read(byte[] into, int at, int length) throws IOException {
+      int count = super.read(into, at, length);
+      if (count > 0) {
+        checksum.update(into, at, count);
+      } else if (count < 0 && !verified) {
+        verified = true;
+        int recorded = 0;
+        for (int i = 0, left = inf.getRemaining(); i < Integer.BYTES; i++) {
+          recorded = recorded << 8 | (i < left ? buf[len - left + i] & 0xff : in.read());
+        }
+        if (recorded != (int) checksum.getValue()) {
+          throw new IOException("its checksum is wrong");
+        }
+      }
+      return count;
     }
 
     @Override

@@ -19,7 +19,7 @@ final class UnitMerger {
   private final long @Nullable [] wanted;
   private final Coverage coverage = new Coverage();
   private final List<LooseLine> looseLines = new ArrayList<>();
-  private final Map<Call, Integer> calls = new HashMap<>();
+  private Map<Call, Integer> calls = new HashMap<>();
   private final LongList free = new LongList();
 
   private record LooseLine(long start, long end, int file, int line) {}
@@ -84,7 +84,7 @@ final class UnitMerger {
       }
     }
     if (!calls.isEmpty()) {
-      calls.clear();
+      calls = new HashMap<>();
     }
   }
 
