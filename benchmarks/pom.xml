@@ -33,6 +33,10 @@
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
+      <artifactId>decoder-process</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
       <artifactId>test-support</artifactId>
     </dependency>
   </dependencies>

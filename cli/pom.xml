@@ -29,6 +29,11 @@
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
+      <artifactId>crash-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,184 @@
+package dev.stackdecoder.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Resources;
+import dev.stackdecoder.testing.Tools;
+import dev.stackdecoder.testing.Wine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The jars as another Maven project gets them. */
+class LibraryIT {
+  private static final Pattern EXAMPLE =
+      Pattern.compile("(?s)```java\n(.*?)```\n\n```text\n(.*?)```");
+
+  @TempDir static Path project;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void buildAProjectOfItsOwn() throws IOException {
+    Tools.assumeLinux();
+    for (String name : List.of("pom.xml", "lib.xml", "own.c")) {
+      Resources.copy("/consumer/" + name, project);
+    }
+    Resources.copy("/consumer/module-info.java", project.resolve("src/main/java"));
+    Resources.copy("/consumer/Main.java", project.resolve("src/main/java/consumer"));
+    String version =
+        Stackdecoder.command("--version").output().strip().replace("stackdecoder ", "");
+    install("stackdecoder-parent", Tools.projectRoot(), version);
+    try (Stream<Path> modules = Files.list(Tools.projectRoot())) {
+      for (Path module : modules.filter(each -> Files.exists(each.resolve("pom.xml"))).toList()) {
+        install(module.getFileName().toString(), module, version);
+      }
+    }
+    // Everything else is copied from this build's own repository, so no network is needed.
+    Files.writeString(
+        project.resolve("settings.xml"),
+        "<settings><mirrors><mirror><id>built</id><mirrorOf>*</mirrorOf><url>%s</url></mirror></mirrors></settings>"
+            .formatted(Path.of(System.getProperty("localRepository")).toUri()));
+    Command.tool(
+            "mvn",
+            "-B",
+            "-q",
+            "-s",
+            "settings.xml",
+            "-gs",
+            "settings.xml",
+            "-Dmaven.repo.local=" + project.resolve("repository"),
+            "-Dstackdecoder.version=" + version,
+            "compiler:compile",
+            "assembly:single")
+        .in(project)
+        .output();
+    Command.tool("gcc", "-g", "-shared", "-fPIC", "-o", "libown.so", "own.c").in(project).output();
+  }
+
+  /** Lays a module out as {@code mvn install} does, in a repository that is thrown away. */
+  private static void install(String artifact, Path module, String version) throws IOException {
+    Path target =
+        Files.createDirectories(
+            project.resolve("repository/dev/stackdecoder/" + artifact + "/" + version));
+    String name = artifact + "-" + version;
+    Files.copy(module.resolve("pom.xml"), target.resolve(name + ".pom"));
+    Path jar = module.resolve("target/" + name + ".jar");
+    if (Files.exists(jar)) {
+      Files.copy(jar, target.resolve(name + ".jar"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"17,false", "17,true", "25,false", "25,true"})
+  void decodesItsOwnProcess(int jdk, boolean asModules) throws IOException {
+    String launch =
+        asModules
+            ? "--enable-native-access=com.sun.jna,consumer -p target/classes:target/consumer-lib -m consumer/consumer.Main"
+            : "--enable-native-access=ALL-UNNAMED -cp target/classes:target/consumer-lib/* consumer.Main";
+    Command.Result result =
+        Command.of(
+                Tools.jdk(jdk).resolve("bin/java"),
+                List.of(launch.split(" ")),
+                project.resolve("libown.so"),
+                folder)
+            .in(project)
+            .run();
+    assertThat(result.err()).isEmpty();
+    assertDecoded(result.out(), "dwarf \\[libown.so");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dbghelp", "dwarf"})
+  void decodesADllUnderWine(String source) throws IOException {
+    Path own = project.resolve("own.c");
+    if (source.equals("dwarf")) {
+      Command.tool("x86_64-w64-mingw32-gcc", "-g", "-shared", "-o", "own.dll", own)
+          .in(folder)
+          .output();
+    } else {
+      Command.tool(
+              "clang",
+              "--target=x86_64-pc-windows-msvc",
+              "-g",
+              "-gcodeview",
+              "-c",
+              "-o",
+              "own.obj",
+              own)
+          .in(folder)
+          .output();
+      Command.tool(
+              "lld-link",
+              "/dll",
+              "/debug",
+              "/nodefaultlib",
+              "/noentry",
+              "/pdbaltpath:own.pdb",
+              "/out:own.dll",
+              "own.obj")
+          .in(folder)
+          .output();
+    }
+    String output =
+        Wine.java(
+                "-cp",
+                "target/classes;target/consumer-lib/*",
+                "consumer.Main",
+                Wine.path(folder.resolve("own.dll")),
+                Wine.path(folder))
+            .in(project)
+            .output();
+    assertDecoded(output, source + " \\[own.dll");
+  }
+
+  private void assertDecoded(String output, String own) throws IOException {
+    assertThat(output)
+        .containsPattern(own + "\\+0x\\w+]  hidden\\+0x0  \\(own.c:7\\)")
+        .containsPattern("\\[(libc.so.6|msvcrt.dll)\\+0x\\w+]  \\w*qsort\\+0x0")
+        .containsPattern("\\[(libjvm.so|jvm.dll)\\+0x\\w+]  JVM_DefineClass\\+0x0")
+        .contains(
+            "consumer.Main.hot+0x0",
+            "0x10  (no-module",
+            "from C: hidden",
+            "jitNames=true, nativeStacks=true");
+    try (Stream<Path> files = Files.list(folder)) {
+      Path report =
+          files.filter(file -> file.toString().endsWith(".log")).findFirst().orElseThrow();
+      assertThat(Files.readString(report)).doesNotContain("error occurred");
+      assertThat(Stackdecoder.command("report", "--json", "--symbols", folder, report).output())
+          .containsPattern("\"signature\" ?: ?\"hidden\"");
+    }
+  }
+
+  /** Each example is a program, followed by what it prints; {@code ...} stands for any text. */
+  @ParameterizedTest
+  @ValueSource(strings = {"library.md", "error-reports.md"})
+  void theManualsExamplesRun(String page) throws IOException {
+    String manual = Files.readString(Tools.projectRoot().resolve("docs").resolve(page));
+    List<MatchResult> examples = EXAMPLE.matcher(manual).results().toList();
+    assertThat(examples).isNotEmpty().hasSize(manual.split("```java", -1).length - 1);
+    Files.createSymbolicLink(folder.resolve("examples"), Tools.projectRoot().resolve("examples"));
+    for (MatchResult example : examples) {
+      Files.writeString(folder.resolve("Example.java"), example.group(1));
+      String output =
+          Command.of(
+                  Path.of(System.getProperty("java.home"), "bin/java"),
+                  "-cp",
+                  project.resolve("target/consumer-lib") + "/*",
+                  "Example.java")
+              .in(folder)
+              .output();
+      assertThat(output).matches(Pattern.quote(example.group(2)).replace("...", "\\E.*\\Q"));
+    }
+  }
+}
