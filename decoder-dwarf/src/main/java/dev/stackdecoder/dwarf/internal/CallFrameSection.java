@@ -16,6 +16,9 @@ public final class CallFrameSection {
   private static final int ABSOLUTE = 0x00;
   private static final int PC_RELATIVE = 0x10;
 
+  /** An absolute pointer after padding, as GCC writes it for Solaris on SPARC. */
+  private static final int ALIGNED = 0x50;
+
   private final Cursor bytes;
   private final boolean exceptionHandling;
   private final long address;
@@ -165,7 +168,7 @@ public final class CallFrameSection {
   long pointer(Cursor cursor, int encoding) {
     long base =
         switch (encoding & 0xf0) {
-          case ABSOLUTE -> 0;
+          case ABSOLUTE, ALIGNED -> 0;
           case PC_RELATIVE -> address + cursor.position();
           default -> throw cursor.damaged("unknown pointer encoding " + encoding);
         };
@@ -174,6 +177,9 @@ public final class CallFrameSection {
   }
 
   private long number(Cursor cursor, int encoding) {
+    if (encoding == ALIGNED) {
+      cursor.skip(-(address + cursor.position()) & (addressSize - 1));
+    }
     return switch (encoding & 0x0f) {
       case 0x00 -> cursor.unsigned(addressSize);
       case 0x01 -> cursor.uleb();
