@@ -4,7 +4,6 @@ import dev.stackdecoder.Frame;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.process.ProcessDecoder;
 import dev.stackdecoder.testing.Command;
-import dev.stackdecoder.testing.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,9 +65,7 @@ public final class FirstName {
   }
 
   private static double nm() throws IOException, InterruptedException {
-    ProcessBuilder nm =
-        new ProcessBuilder(
-            Tools.program("nm").toString(), home().resolve("lib/server/libjvm.so").toString());
+    ProcessBuilder nm = new ProcessBuilder("nm", home().resolve("lib/server/libjvm.so").toString());
     long start = System.nanoTime();
     nm.redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor();
     return (System.nanoTime() - start) / 1e6;
