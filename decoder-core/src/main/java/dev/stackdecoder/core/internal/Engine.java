@@ -14,15 +14,16 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Symbolizer}, with what our own modules need beyond it. */
 public final class Engine implements Symbolizer {
   private static final int OPEN_MODULES = 256;
   private static final int CACHED_NAMES =
-      (int) Math.min(1 << 18, Runtime.getRuntime().maxMemory() >> 13);
+      (int) Math.min(1 << 19, Runtime.getRuntime().maxMemory() >> 12);
 
   final IndexCache indexCache;
-  final Cache<FrameNames.Key, Object> names;
+  final Cache<FrameNames.Key, @Nullable Object[]> names;
   private final Settings settings;
   private final Meters meters;
   private final Backends backends = new Backends();
@@ -38,7 +39,7 @@ public final class Engine implements Symbolizer {
     this.indexCache =
         new IndexCache(settings.cacheDirectory().resolve("index"), settings.cacheLimit());
     this.modules = cache("modules", OPEN_MODULES);
-    this.names = cache("names", CACHED_NAMES);
+    this.names = cache("names", CACHED_NAMES / FrameNames.PAGE_SIZE);
   }
 
   private <K, V> Cache<K, V> cache(String name, int size) {

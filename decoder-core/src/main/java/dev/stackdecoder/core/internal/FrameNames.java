@@ -14,33 +14,44 @@ import org.jspecify.annotations.Nullable;
 /** Decides what a function is called, from its debug information and its symbols, and remembers. */
 final class FrameNames {
   private static final AtomicInteger SERIALS = new AtomicInteger();
-  private static final int INLINED = -1;
+
+  /** Names are cached in pages of neighbours, so that the cache's own entries stay few and hot. */
+  static final int PAGE_SIZE = 64;
+
+  private static final int INLINED = 0;
+  private static final int BY_NAME = 1;
+  private static final int BY_SYMBOLS = 2;
 
   private final int serial = SERIALS.incrementAndGet();
   private final Index index;
-  private final Cache<Key, Object> cache;
+  private final Cache<Key, @Nullable Object[]> cache;
   private final boolean demangle;
 
   /** A real function's names, and whether its offsets count from its symbol or from its piece. */
   record Function(FunctionName name, boolean countsFromSymbol) {}
 
+  private record Inlined(int name, String text) {}
+
+  /** A choice, and what it was made from. Rarely, two functions take turns in one slot. */
+  private record Chosen(int name, int symbols, boolean sameStart, Function function) {}
+
   /** Methods are written out because a record's own are slow until they are compiled. */
-  record Key(int serial, int name, int symbols) {
+  record Key(int serial, int kind, int page) {
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Key that
           && serial == that.serial
-          && name == that.name
-          && symbols == that.symbols;
+          && kind == that.kind
+          && page == that.page;
     }
 
     @Override
     public int hashCode() {
-      return (serial * 0x9e3779b9 + symbols) * 0x01000193 + name;
+      return (serial * 4 + kind) * 0x9e3779b9 + page;
     }
   }
 
-  FrameNames(Index index, Cache<Key, Object> cache, boolean demangle) {
+  FrameNames(Index index, Cache<Key, @Nullable Object[]> cache, boolean demangle) {
     this.index = index;
     this.cache = cache;
     this.demangle = demangle;
@@ -50,13 +61,14 @@ final class FrameNames {
     if (name == Name.NONE) {
       return null;
     }
-    Key key = new Key(serial, name, INLINED);
-    if (cache.getIfPresent(key) instanceof String known) {
-      return known;
+    @Nullable Object[] page = page(INLINED, name >>> 2);
+    int slot = (name >>> 2) % PAGE_SIZE;
+    if (page[slot] instanceof Inlined known && known.name() == name) {
+      return known.text();
     }
     String text = index.name(name);
     text = demangle && Name.kind(name) == NameKind.LINKAGE ? SymbolName.of(text).function() : text;
-    cache.put(key, text);
+    page[slot] = new Inlined(name, text);
     return text;
   }
 
@@ -66,13 +78,29 @@ final class FrameNames {
       return null;
     }
     boolean sameStart = hit.symbolStart() == hit.pieceStart();
-    Key key = new Key(serial, hit.name(), 2 * hit.symbols() + (sameStart ? 1 : 0));
-    if (cache.getIfPresent(key) instanceof Function known) {
-      return known;
+    // A list of symbols takes at least three bytes, and a name has two bits for its kind.
+    int number = hit.symbols() != 0 ? hit.symbols() / 3 : hit.name() >>> 2;
+    @Nullable Object[] page = page(hit.symbols() != 0 ? BY_SYMBOLS : BY_NAME, number);
+    if (page[number % PAGE_SIZE] instanceof Chosen known
+        && known.name() == hit.name()
+        && known.symbols() == hit.symbols()
+        && known.sameStart() == sameStart) {
+      return known.function();
     }
     Function function = choose(hit.name(), index.symbols(hit.symbols()), sameStart);
-    cache.put(key, function);
+    page[number % PAGE_SIZE] = new Chosen(hit.name(), hit.symbols(), sameStart, function);
     return function;
+  }
+
+  /** Slots hold immutable values, so threads share a page without a lock. */
+  private @Nullable Object[] page(int kind, int number) {
+    Key key = new Key(serial, kind, number / PAGE_SIZE);
+    @Nullable Object[] page = cache.getIfPresent(key);
+    if (page == null) {
+      page = new Object[PAGE_SIZE];
+      cache.put(key, page);
+    }
+    return page;
   }
 
   private Function choose(int name, List<Index.Symbol> aliases, boolean sameStart) {

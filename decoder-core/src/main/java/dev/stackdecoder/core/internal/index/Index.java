@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Index {
   private final ByteBuffer bytes;
   private final int[] parts = new int[Part.COUNT];
-  private final int functionCount;
-  private final int blockCount;
+  private final SortedStarts functionStarts;
+  private final SortedStarts blockStarts;
 
   /** Filled as needed; a race only decodes a path twice. */
   private final @Nullable String[] files;
@@ -43,8 +43,8 @@ public final class Index {
       parts[part] = position + 4;
       position += 4 + bytes.getInt(position);
     }
-    functionCount = size(Part.FUNCTION_STARTS) / 8;
-    blockCount = size(Part.BLOCK_STARTS) / 8;
+    functionStarts = starts(Part.FUNCTION_STARTS);
+    blockStarts = starts(Part.BLOCK_STARTS);
     files = new String[size(Part.FILE_ENDS) / 4];
   }
 
@@ -94,32 +94,22 @@ public final class Index {
   /** What is known of an offset. */
   public Hit find(long offset) {
     Hit hit = new Hit(bytes, parts[Part.SCOPES]);
-    int function = floor(parts[Part.FUNCTION_STARTS], functionCount, offset);
+    int function = functionStarts.floor(offset);
     int record = parts[Part.FUNCTIONS] + function * IndexWriter.FUNCTION_SIZE;
     if (function >= 0 && offset < bytes.getLong(record)) {
       hit.inFunction(
           bytes.getLong(record + 8), bytes.getLong(record + 16), bytes.getInt(record + 24));
     }
-    int block = floor(parts[Part.BLOCK_STARTS], blockCount, offset);
+    int block = blockStarts.floor(offset);
     if (block >= 0) {
       int position = parts[Part.BLOCKS] + bytes.getInt(parts[Part.BLOCK_OFFSETS] + 4 * block);
-      hit.scanBlock(position, bytes.getLong(parts[Part.BLOCK_STARTS] + 8 * block), offset);
+      hit.scanBlock(position, blockStarts.get(block), offset);
     }
     return hit;
   }
 
-  private int floor(int table, int count, long offset) {
-    int low = 0;
-    int high = count;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (bytes.getLong(table + 8 * middle) <= offset) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low - 1;
+  private SortedStarts starts(int part) {
+    return new SortedStarts(bytes, parts[part], size(part) / Long.BYTES);
   }
 
   private int size(int part) {
