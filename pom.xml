@@ -28,6 +28,7 @@
     <module>decoder-process</module>
     <module>crash-report</module>
     <module>crash-client</module>
+    <module>service</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
@@ -100,6 +101,11 @@
         <groupId>org.apache.commons</groupId>
         <artifactId>commons-compress</artifactId>
         <version>1.28.0</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackdecoder</groupId>
+        <artifactId>service</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>org.tukaani</groupId>

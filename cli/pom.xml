@@ -30,7 +30,11 @@
     <dependency>
       <groupId>dev.stackdecoder</groupId>
       <artifactId>crash-client</artifactId>
-      <scope>test</scope>
+    </dependency>
+    <!-- Last, since the class path is opened in order and the other commands need none of its jars. -->
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
+      <artifactId>service</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>

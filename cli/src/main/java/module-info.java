@@ -1,10 +1,12 @@
 /** The stackdecoder command. */
 module dev.stackdecoder.cli {
   requires com.fasterxml.jackson.core;
+  requires dev.stackdecoder.client;
   requires dev.stackdecoder.core;
   requires dev.stackdecoder.demangle;
   requires dev.stackdecoder.process;
   requires dev.stackdecoder.report;
+  requires dev.stackdecoder.service;
   requires info.picocli;
 
   opens dev.stackdecoder.cli to

@@ -29,6 +29,10 @@ module dev.stackdecoder.report {
       dev.stackdecoder.client,
       dev.stackdecoder.service,
       dev.stackdecoder.cli;
+  exports dev.stackdecoder.report.internal.upload to
+      dev.stackdecoder.client,
+      dev.stackdecoder.service,
+      dev.stackdecoder.cli;
   exports dev.stackdecoder.report.internal.text to
       dev.stackdecoder.client,
       dev.stackdecoder.service,

@@ -19,7 +19,7 @@ public final class Main
 
   private static final int WRONG_USAGE = 2;
   private static final List<String> COMMANDS =
-      List.of("report", "decode", "demangle", "index", "info");
+      List.of("report", "decode", "demangle", "index", "info", "upload", "symbols", "serve");
 
   private final Streams streams;
 
@@ -41,6 +41,9 @@ public final class Main
       case "demangle" -> new DemangleCommand(streams);
       case "index" -> new IndexCommand(streams);
       case "info" -> new InfoCommand(streams);
+      case "upload" -> new UploadCommand(streams);
+      case "symbols" -> new SymbolsCommand();
+      case "serve" -> new ServeCommand(streams);
       default -> throw new IllegalArgumentException(name);
     };
   }
@@ -53,7 +56,7 @@ public final class Main
     // Describing a command takes time, so only the one that was asked for is described.
     boolean named = arguments.length > 0 && COMMANDS.contains(arguments[0]);
     for (String name : named ? List.of(arguments[0]) : COMMANDS) {
-      root.addSubcommand(name, withHelp(CommandSpec.forAnnotatedObject(command(name))));
+      root.addSubcommand(name, describe(name));
     }
     try {
       return new CommandLine(root)
@@ -67,6 +70,15 @@ public final class Main
       streams.warn("out of memory; give Java more, as with STACKDECODER_OPTS=-Xmx4g");
       return FAILED;
     }
+  }
+
+  private CommandSpec describe(String name) {
+    CommandSpec spec = withHelp(CommandSpec.forAnnotatedObject(command(name)));
+    if (name.equals("symbols")) {
+      spec.addSubcommand(
+          "upload", withHelp(CommandSpec.forAnnotatedObject(new SymbolsUploadCommand(streams))));
+    }
+    return spec;
   }
 
   private static CommandSpec withHelp(CommandSpec spec) {

@@ -222,6 +222,11 @@ public final class Engine implements Symbolizer {
     return known != null ? known : made;
   }
 
+  /** Makes later decoders look anew for the files that their debug information refers to. */
+  public void forgetModules() {
+    modules.invalidateAll();
+  }
+
   void checkOpen() {
     if (closed) {
       throw new IllegalStateException("the symbolizer is closed");

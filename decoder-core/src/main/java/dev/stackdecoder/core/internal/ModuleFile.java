@@ -119,7 +119,7 @@ public final class ModuleFile {
   }
 
   /** Closes its descriptor until it is read again. */
-  void release() {
+  public void release() {
     if (bytes instanceof InputFile file) {
       file.release();
     }

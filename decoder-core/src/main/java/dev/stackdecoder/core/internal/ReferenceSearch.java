@@ -44,12 +44,14 @@ final class ReferenceSearch {
   }
 
   @Nullable ModuleFile run() {
+    FileStore store = sources.store();
     Set<String> names = new LinkedHashSet<>();
     for (ModuleFile referrer : referrers) {
       for (String pattern : reference.paths()) {
         String path = pattern.replace("{}", referrer.name());
         names.add(FrameText.fileName(path));
-        ModuleFile found = path.isEmpty() ? null : first(places(referrer.path(), path), true);
+        ModuleFile found =
+            path.isEmpty() || store != null ? null : first(places(referrer.path(), path), true);
         if (found != null) {
           return found;
         }
@@ -58,6 +60,7 @@ final class ReferenceSearch {
     Identity identity = reference.identity();
     String name = reference.paths().isEmpty() ? "" : FrameText.fileName(reference.paths().get(0));
     ModuleFile found = identity == null ? null : inStores(identity, name);
+    found = found != null || store == null ? found : in(store);
     found = found != null ? found : in(sources.loose, names);
     found = found != null ? found : in(sources.packed.inSymbolPaths(refusals), names);
     return found != null || identity == null
@@ -86,6 +89,13 @@ final class ReferenceSearch {
     }
     boolean recognisable = reference.identity() != null || reference.crc().isPresent();
     return recognisable ? first(catalog.identified(reference.identity()), false) : null;
+  }
+
+  private @Nullable ModuleFile in(FileStore store) {
+    List<Path> paths =
+        new ArrayList<>(store.find(new ModuleQuery(List.of(), reference.identity(), false)));
+    reference.crc().ifPresent(crc -> paths.addAll(store.withCrc(crc)));
+    return first(paths, false);
   }
 
   private List<Path> places(Path referrer, String path) {

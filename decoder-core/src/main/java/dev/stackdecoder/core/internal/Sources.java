@@ -24,6 +24,7 @@ public final class Sources {
   private final Settings settings;
   private final FolderCache fetched;
   private @Nullable SymbolServers servers;
+  private volatile @Nullable FileStore store;
 
   Sources(Settings settings, Backends backends) {
     this.settings = settings;
@@ -34,9 +35,24 @@ public final class Sources {
     this.packed = new Packed(loose, backends, fetched);
   }
 
+  /** Has a store answer in place of the symbol paths. */
+  public void use(FileStore files) {
+    store = files;
+  }
+
+  public @Nullable FileStore store() {
+    return store;
+  }
+
+  /** Whether a file that starts so is of a format that some back end reads. */
+  public boolean recognises(byte[] head) {
+    return backends.recognises(head);
+  }
+
   /** Candidates that lie in the symbol paths as files of their own. None is checked yet. */
   List<ModuleFile> loose(ModuleQuery query) {
-    return candidates(loose, query);
+    FileStore stored = store;
+    return stored == null ? candidates(loose, query) : open(stored.find(query));
   }
 
   /** Candidates inside the archives in the symbol paths, and inside some further archives. */
@@ -114,6 +130,10 @@ public final class Sources {
     if (query.anyName()) {
       paths.addAll(catalog.withCode());
     }
+    return open(paths);
+  }
+
+  private List<ModuleFile> open(Collection<Path> paths) {
     List<ModuleFile> files = new ArrayList<>();
     for (Path path : paths) {
       files.addAll(backends.openIfReadable(path));

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * names the method of the frame above.
  */
 public final class JavaLines {
-  private static final int MAX_CLASSES = 1_000;
+  public static final int MAX_CLASSES = 1_000;
 
   /** What the VM itself calls in the middle of any instruction. */
   private static final Set<String> UPCALLS = Set.of("<clinit>", "loadClass");

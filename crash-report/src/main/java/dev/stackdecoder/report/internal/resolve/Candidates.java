@@ -88,7 +88,10 @@ final class Candidates {
   List<Candidate> of(Round round) {
     return switch (round) {
       case NAMED -> named();
-      case ANY_NAME -> mayBeRenamed() ? inSymbolPaths(ANY, Claim.NONE) : List.of();
+      case ANY_NAME ->
+          mayBeRenamed()
+              ? inSymbolPaths(new ModuleQuery(List.of(), null, true, evidence), Claim.NONE)
+              : List.of();
       case PACKED -> packed();
       case SERVED -> served();
       case DEBUG_FILE -> debugFiles();
@@ -136,7 +139,7 @@ final class Candidates {
     }
     places.addAll(archives().isEmpty() ? List.of() : List.of("in the jars of its class path"));
     List<Path> roots = engine.settings().symbols();
-    if (!roots.isEmpty()) {
+    if (!roots.isEmpty() || engine.sources().store() != null) {
       places.add(
           local.isOpen()
               ? "in " + String.join(", ", roots.stream().map(Path::toString).toList())
@@ -176,19 +179,7 @@ final class Candidates {
   }
 
   private List<String> debugFileNames() {
-    List<String> debugNames = new ArrayList<>();
-    for (String name : names) {
-      String stem = name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : name;
-      debugNames.addAll(
-          List.of(
-              name + ".debug",
-              name + ".dbg",
-              name + ".pdb",
-              stem + ".debug",
-              stem + ".debuginfo",
-              stem + ".pdb"));
-    }
-    return debugNames;
+    return names.stream().flatMap(name -> Resolver.debugFileNames(name).stream()).toList();
   }
 
   private List<Candidate> inSymbolPaths(ModuleQuery query, Claim claim) {

@@ -204,6 +204,7 @@ final class ModuleAnswers {
         best == null ? null : name(best),
         selection.match(),
         status,
+        !lacksLines,
         answers.size(),
         unresolved.size(),
         reason,

@@ -23,6 +23,7 @@ public record ModuleReport(
     @Nullable String file,
     @Nullable Match match,
     Status status,
+    boolean hasLines,
     int frames,
     int unresolvedFrames,
     @Nullable String reason,

@@ -3,6 +3,7 @@ package dev.stackdecoder.report.internal.resolve;
 import dev.stackdecoder.Status;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.FileStore;
 import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.internal.DecodedFrame;
 import dev.stackdecoder.report.internal.classes.JavaLines;
@@ -13,10 +14,12 @@ import dev.stackdecoder.report.internal.resolve.StackMerge.Entry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Resolves one report: completes its stack, finds each module's files, and looks frames up. */
 public final class Resolver {
@@ -41,6 +44,18 @@ public final class Resolver {
   public static ResolvedReport resolve(
       Symbolizer symbolizer, CrashLog log, ResolveOptions options) {
     return new Resolver(Engine.of(symbolizer), log, options).run();
+  }
+
+  /** The names that a binary's debug file is looked for under, when the binary is not there. */
+  public static List<String> debugFileNames(String name) {
+    String stem = name.contains(".") ? name.substring(0, name.lastIndexOf('.')) : name;
+    return List.of(
+        name + ".debug",
+        name + ".dbg",
+        name + ".pdb",
+        stem + ".debug",
+        stem + ".debuginfo",
+        stem + ".pdb");
   }
 
   private ResolvedReport run() {
@@ -111,6 +126,18 @@ public final class Resolver {
     for (Path root : engine.settings().symbols()) {
       symbolPaths.add(root);
       symbolPaths.addAll(Files.isDirectory(root) ? LocalFiles.jarsIn(root) : List.of());
+    }
+    FileStore store = engine.sources().store();
+    if (store != null) {
+      Set<String> classes = new HashSet<>();
+      for (LogFrame frame : log.allFrames()) {
+        if (frame instanceof LogFrame.Java java
+            && java.bci() >= 0
+            && classes.size() < JavaLines.MAX_CLASSES) {
+          classes.add(java.className());
+        }
+      }
+      symbolPaths.addAll(store.jarsWith(classes));
     }
     return new JavaLines(
         log.stack(), log.otherFrames(), local.classPath(), symbolPaths, log.platform().major());

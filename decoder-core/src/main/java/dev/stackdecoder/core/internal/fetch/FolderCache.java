@@ -56,6 +56,12 @@ public final class FolderCache {
     }
   }
 
+  /** The same for a key that is always worth another try. It holds up no other caller. */
+  public Path fetch(String key, Filler filler) {
+    Path found = find(key);
+    return found != null ? found : create(key, filler);
+  }
+
   @Nullable Path find(String key) {
     Path fallback = temporaryIfMade();
     for (Path parent : fallback == null ? List.of(root) : List.of(root, fallback)) {

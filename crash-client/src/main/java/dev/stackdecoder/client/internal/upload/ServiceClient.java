@@ -1,0 +1,160 @@
+package dev.stackdecoder.client.internal.upload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackdecoder.report.internal.upload.ContextJson;
+import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends crashes and symbols. Each call is one request: an {@link IOException} means that no answer
+ * came, and trying again is the caller's business. Redirects are not followed.
+ */
+public final class ServiceClient {
+  public static final String TOKEN_VARIABLE = "STACKDECODER_TOKEN";
+
+  private static final int LONGEST_ANSWER = 1 << 16;
+  private static final Duration CONNECT = Duration.ofSeconds(10);
+
+  private final String server;
+  private final @Nullable String token;
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT).build();
+
+  /**
+   * A client with the token of {@code STACKDECODER_TOKEN}.
+   *
+   * @throws IllegalArgumentException if the URL or the token cannot be used
+   */
+  public ServiceClient(URI server) {
+    this(server, System.getenv(TOKEN_VARIABLE));
+  }
+
+  public ServiceClient(URI server, @Nullable String token) {
+    if (!server.toString().matches("(?i)https?://[^?#@]+") || server.getHost() == null) {
+      throw new IllegalArgumentException(
+          "the server must be a URL such as https://crashes.example.com");
+    }
+    this.server = server.toString().replaceFirst("/+$", "");
+    this.token = token == null || token.isBlank() ? null : token.strip();
+    if (this.token != null && !this.token.matches("[ -~]+")) {
+      throw new IllegalArgumentException(TOKEN_VARIABLE + " must be one line of ASCII");
+    }
+  }
+
+  /** Where a person can see a crash. */
+  public String pageOf(String crashId) {
+    return server + "/crashes/" + encode(crashId);
+  }
+
+  /**
+   * Sends a crash.
+   *
+   * @param idempotencyKey ASCII; without one, the service knows a repeat by its content
+   * @param timeout for all of the request and its answer
+   */
+  public Answer sendCrash(
+      String app,
+      @Nullable String appVersion,
+      @Nullable String idempotencyKey,
+      Submission crash,
+      Duration timeout)
+      throws IOException {
+    HttpRequest.Builder request =
+        request(
+            "crashes?app="
+                + encode(app)
+                + (appVersion == null ? "" : "&version=" + encode(appVersion)));
+    if (idempotencyKey != null) {
+      request.header("Idempotency-Key", idempotencyKey);
+    }
+    if (crash.context().equals(CrashContext.NONE)) {
+      request.header("Content-Type", "application/gzip");
+      return send(request.POST(BodyPublishers.ofByteArray(crash.gzippedLog())), timeout);
+    }
+    String boundary = UUID.randomUUID().toString();
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    part(body, boundary, "context", "application/json", ContextJson.write(crash.context()));
+    if (crash.log().length > 0) {
+      part(body, boundary, "log", "application/gzip", crash.gzippedLog());
+    }
+    body.writeBytes(("--" + boundary + "--\r\n").getBytes(UTF_8));
+    request.header("Content-Type", "multipart/form-data; boundary=" + boundary);
+    return send(request.POST(BodyPublishers.ofByteArray(body.toByteArray())), timeout);
+  }
+
+  private static void part(
+      ByteArrayOutputStream body, String boundary, String name, String type, byte[] content) {
+    String head = "--%s\r\nContent-Disposition: form-data; name=\"%s\"\r\nContent-Type: %s\r\n\r\n";
+    body.writeBytes(head.formatted(boundary, name, type).getBytes(UTF_8));
+    body.writeBytes(content);
+    body.writeBytes("\r\n".getBytes(UTF_8));
+  }
+
+  /** Stored if the service has this content under this name, and 404 if it wants it. */
+  public Answer findSymbols(String sha256, String name, long size, Duration timeout)
+      throws IOException {
+    return send(request("symbols/" + sha256 + "?name=" + encode(name) + "&size=" + size), timeout);
+  }
+
+  /** Streams a binary, debug file or archive. */
+  public Answer sendSymbols(Path file, String name, Duration timeout) throws IOException {
+    HttpRequest.Builder request = request("symbols?name=" + encode(name));
+    request.header("Content-Type", "application/octet-stream");
+    return send(request.POST(BodyPublishers.ofFile(file)), timeout);
+  }
+
+  private HttpRequest.Builder request(String route) {
+    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + "/api/v1/" + route));
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
+  }
+
+  private Answer send(HttpRequest.Builder request, Duration timeout) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    Consumer<Optional<byte[]>> bounded =
+        chunk -> chunk.filter(unused -> body.size() < LONGEST_ANSWER).ifPresent(body::writeBytes);
+    // The request's own timeout would end with the headers.
+    Future<HttpResponse<Void>> pending =
+        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArrayConsumer(bounded));
+    try {
+      HttpResponse<Void> response = pending.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      String retryAfter = response.headers().firstValue("Retry-After").orElse(null);
+      return Answer.of(response.statusCode(), body.toByteArray(), retryAfter);
+    } catch (ExecutionException e) {
+      Throwable cause = requireNonNullElse(e.getCause(), e);
+      throw new IOException(
+          server + ": " + requireNonNullElse(cause.getMessage(), "cannot connect"), cause);
+    } catch (TimeoutException e) {
+      throw new IOException(server + ": no answer within " + timeout.toSeconds() + " s", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    } finally {
+      pending.cancel(true);
+    }
+  }
+
+  private static String encode(String value) {
+    return URLEncoder.encode(value, UTF_8);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.stackdecoder.service.internal;
+
+import dev.stackdecoder.core.internal.fetch.FolderCache;
+import dev.stackdecoder.service.internal.store.Blobs;
+import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.FolderBlobs;
+import dev.stackdecoder.service.internal.store.S3Blobs;
+import dev.stackdecoder.service.internal.store.Scratch;
+import dev.stackdecoder.service.internal.store.Store;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** What lies where in a node's folder. */
+final class DataFolder {
+  static final String DATABASE = "stackdecoder.db";
+  static final String BLOBS = "blobs";
+
+  private final ServiceSettings settings;
+
+  DataFolder(ServiceSettings settings) throws IOException {
+    this.settings = settings;
+    create(settings.data);
+  }
+
+  /** Reports are nobody else's business, so a new folder is its owner's alone. */
+  static void create(Path folder) throws IOException {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        }
+      }
+    } catch (FileSystemException e) {
+      throw new IOException(folder + ": cannot be made a folder", e);
+    }
+  }
+
+  Store openStore() throws IOException {
+    String url = settings.database;
+    Database database =
+        Database.open(url != null ? url : Database.sqliteUrl(settings.data.resolve(DATABASE)));
+    try {
+      return Store.of(database, openBlobs(), settings.webhook != null);
+    } catch (IOException | RuntimeException e) {
+      database.close();
+      throw e;
+    }
+  }
+
+  private Blobs openBlobs() throws IOException {
+    URI location = settings.blobs;
+    if (location == null) {
+      return new FolderBlobs(settings.data.resolve(BLOBS));
+    }
+    if (!"s3".equals(location.getScheme()) || location.getAuthority() == null) {
+      throw new IOException("the blob store must be s3://BUCKET or s3://BUCKET/PREFIX");
+    }
+    FolderCache copies = new FolderCache(cache().resolve(BLOBS), settings.cacheBytes);
+    return new S3Blobs(location, S3Blobs.client(settings.s3Endpoint), copies);
+  }
+
+  Path cache() {
+    return settings.data.resolve("cache");
+  }
+
+  Scratch scratch() throws IOException {
+    return new Scratch(settings.data.resolve("tmp"));
+  }
+}

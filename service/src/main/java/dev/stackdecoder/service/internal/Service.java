@@ -1,0 +1,114 @@
+package dev.stackdecoder.service.internal;
+
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.service.internal.http.Bodies;
+import dev.stackdecoder.service.internal.http.CrashRoutes;
+import dev.stackdecoder.service.internal.http.GroupRoutes;
+import dev.stackdecoder.service.internal.http.Server;
+import dev.stackdecoder.service.internal.http.SymbolRoutes;
+import dev.stackdecoder.service.internal.http.Symbolication;
+import dev.stackdecoder.service.internal.http.Tokens;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.symbols.StoredSymbols;
+import dev.stackdecoder.service.internal.symbols.SymbolIntake;
+import dev.stackdecoder.service.internal.work.Actions;
+import dev.stackdecoder.service.internal.work.Chores;
+import dev.stackdecoder.service.internal.work.Decoding;
+import dev.stackdecoder.service.internal.work.Intake;
+import dev.stackdecoder.service.internal.work.Workers;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One running node. */
+public final class Service implements AutoCloseable {
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private String url = "";
+
+  private Service() {}
+
+  /**
+   * Opens the stores and starts to listen.
+   *
+   * @param operator is told of each token that had to be made, which happens once
+   */
+  public static Service start(ServiceSettings settings, Consumer<String> operator)
+      throws IOException {
+    Service service = new Service();
+    try {
+      service.open(settings, operator);
+      return service;
+    } catch (IOException | RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  private void open(ServiceSettings settings, Consumer<String> operator) throws IOException {
+    DataFolder folder = new DataFolder(settings);
+    Store store = folder.openStore();
+    closers.push(store::close);
+    Tokens tokens = new Tokens(settings, store.credentials(), operator);
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    closers.push(meters::close);
+    Metrics.watch(meters, store);
+
+    Symbolizer.Builder builder =
+        Symbolizer.builder()
+            .cacheDirectory(folder.cache())
+            .cacheLimit(settings.cacheBytes)
+            .meterRegistry(meters);
+    settings.symbolServers.forEach(builder::symbolServer);
+    Engine engine = Engine.of(builder.build());
+    closers.push(engine::close);
+    StoredSymbols symbols = new StoredSymbols(store, engine);
+    engine.sources().use(symbols);
+
+    Decoding decoding = new Decoding(store.reports(), symbols, engine);
+    Workers workers = new Workers(store, decoding, meters, settings.workers);
+    closers.push(workers::close);
+    Chores chores = new Chores(settings, store, workers);
+    closers.push(chores::close);
+
+    Intake intake = new Intake(settings, store.reports(), workers, meters);
+    Bodies bodies = new Bodies(settings.maxLogBytes);
+    SymbolIntake symbolIntake = new SymbolIntake(store, engine, folder.scratch());
+    Actions actions = new Actions(store, workers);
+    Server server =
+        new Server(
+            tokens,
+            store.database(),
+            meters,
+            List.of(
+                new CrashRoutes(store, actions, intake, bodies, decoding),
+                new GroupRoutes(store, actions),
+                new SymbolRoutes(settings, store, symbolIntake, symbols, workers),
+                new Symbolication(symbols, bodies, settings.maxFrames)),
+            (request, problem) -> request.result(problem.detail()));
+    closers.push(server::close);
+    int port = server.listen(settings.bind, settings.port);
+    url =
+        "http://"
+            + (settings.bind.contains(":") ? "[" + settings.bind + "]" : settings.bind)
+            + ":"
+            + port;
+  }
+
+  /** Where it listens. */
+  public String url() {
+    return url;
+  }
+
+  /** Lets requests and jobs that have begun finish for some seconds, and closes the stores. */
+  @Override
+  public synchronized void close() {
+    while (!closers.isEmpty()) {
+      closers.pop().run();
+    }
+  }
+}

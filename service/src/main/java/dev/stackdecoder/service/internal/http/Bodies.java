@@ -1,0 +1,192 @@
+package dev.stackdecoder.service.internal.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.service.internal.work.Problem;
+import io.javalin.http.Context;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.zip.GZIPInputStream;
+import org.eclipse.jetty.http.MultiPart;
+import org.eclipse.jetty.http.MultiPartConfig;
+import org.eclipse.jetty.http.MultiPartFormData;
+import org.eclipse.jetty.io.Content;
+import org.eclipse.jetty.util.Attributes;
+
+/**
+ * Reads request bodies into memory, never to disk, where an unscrubbed log must not be. Only a few
+ * large ones are held at a time.
+ */
+public final class Bodies {
+  private static final int SMALL = 1 << 20;
+  private static final int MOST_PARTS = 16;
+  private static final int WAIT_SECONDS = 10;
+
+  /** A log is held several times over while it is scrubbed. */
+  private static final int HEAP_PER_BYTE = 16;
+
+  private final int maxLogBytes;
+  private final Semaphore large;
+
+  public Bodies(int maxLogBytes) {
+    this.maxLogBytes = maxLogBytes;
+    large =
+        new Semaphore(
+            (int)
+                Math.max(
+                    1,
+                    Math.min(64, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE / maxLogBytes)));
+  }
+
+  /** To be closed when its bytes are no longer held. */
+  public Body of(Context request) {
+    return new Body(request);
+  }
+
+  /** Copies a body. An {@link IOException} comes from {@code out}; the client's are problems. */
+  static void copy(Context request, OutputStream out, String what, long limit) throws IOException {
+    if (request.req().getContentLengthLong() > limit) {
+      throw Problem.tooLarge(what, limit);
+    }
+    copy(request.bodyInputStream(), out, what, limit);
+  }
+
+  private static void copy(InputStream in, OutputStream out, String what, long limit)
+      throws IOException {
+    byte[] chunk = new byte[1 << 15];
+    long total = 0;
+    for (int count = read(in, chunk, what); count >= 0; count = read(in, chunk, what)) {
+      total += count;
+      if (total > limit) {
+        throw Problem.tooLarge(what, limit);
+      }
+      out.write(chunk, 0, count);
+    }
+  }
+
+  private static int read(InputStream in, byte[] chunk, String what) {
+    try {
+      return in.read(chunk);
+    } catch (IOException e) {
+      boolean stalled = e.getCause() instanceof TimeoutException;
+      throw new Problem(
+          stalled ? 408 : 400, what + (stalled ? " stopped coming" : " is cut short or damaged"));
+    }
+  }
+
+  static JsonNode json(byte[] body) {
+    try {
+      return Json.MAPPER.readTree(body);
+    } catch (IOException e) {
+      throw new Problem(400, "the body is not JSON");
+    }
+  }
+
+  /** The body of one request. */
+  public final class Body implements AutoCloseable {
+    private final Context request;
+    private boolean isLarge;
+
+    private Body(Context request) {
+      this.request = request;
+    }
+
+    /** All of it, inflated if it is gzip. */
+    byte[] bytes(String what, int limit) throws IOException {
+      Buffer buffer = new Buffer();
+      copy(request, buffer, what, limit);
+      return inflated(buffer.toByteArray(), what, limit);
+    }
+
+    /** The parts by name, each inflated. A body that is not multipart is the part {@code log}. */
+    public Map<String, byte[]> parts() throws IOException {
+      String type = requireNonNullElse(request.contentType(), "");
+      if (!type.toLowerCase(Locale.ROOT).startsWith("multipart/form-data")) {
+        return Map.of("log", bytes("the log", maxLogBytes));
+      }
+      byte[] body = bytes("the request", maxLogBytes + 2 * SMALL);
+      MultiPartConfig inMemory =
+          new MultiPartConfig.Builder()
+              .maxParts(MOST_PARTS)
+              .maxSize(-1)
+              .maxPartSize(-1)
+              .maxMemoryPartSize(-1)
+              .build();
+      Map<String, byte[]> parts = new HashMap<>();
+      try (MultiPartFormData.Parts parsed =
+          MultiPartFormData.getParts(
+              Content.Source.from(ByteBuffer.wrap(body)),
+              new Attributes.Mapped(),
+              type,
+              inMemory)) {
+        int allowance = maxLogBytes + 2 * SMALL;
+        for (MultiPart.Part part : parsed) {
+          byte[] content = Content.Source.asInputStream(part.getContentSource()).readAllBytes();
+          content = inflated(content, "the log", maxLogBytes);
+          allowance -= content.length;
+          if (content.length > maxLogBytes || allowance < 0) {
+            throw Problem.tooLarge("the log", maxLogBytes);
+          }
+          if (parts.put(String.valueOf(part.getName()), content) != null) {
+            throw new Problem(400, "a part occurs twice; send one crash in each request");
+          }
+        }
+      } catch (CompletionException | IllegalStateException e) {
+        throw new Problem(400, "the body is not well-formed multipart/form-data");
+      }
+      return parts;
+    }
+
+    private byte[] inflated(byte[] bytes, String what, int limit) {
+      if (bytes.length < 2 || bytes[0] != 0x1f || bytes[1] != (byte) 0x8b) {
+        return bytes;
+      }
+      try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 14)) {
+        Buffer buffer = new Buffer();
+        copy(in, buffer, what, limit);
+        return buffer.toByteArray();
+      } catch (IOException e) {
+        throw new Problem(400, what + " has a damaged gzip header");
+      }
+    }
+
+    private void becomeLarge() {
+      try {
+        isLarge = isLarge || large.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+      if (!isLarge) {
+        throw new Problem(503, "the service is busy with other large requests", WAIT_SECONDS);
+      }
+    }
+
+    @Override
+    public void close() {
+      large.release(isLarge ? 1 : 0);
+    }
+
+    private final class Buffer extends ByteArrayOutputStream {
+      @Override
+      public synchronized void write(byte[] chunk, int offset, int length) {
+        if (count + length > SMALL) {
+          becomeLarge();
+        }
+        super.write(chunk, offset, length);
+      }
+    }
+  }
+}

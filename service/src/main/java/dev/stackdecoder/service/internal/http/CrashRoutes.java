@@ -1,0 +1,79 @@
+package dev.stackdecoder.service.internal.http;
+
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Reports;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.work.Actions;
+import dev.stackdecoder.service.internal.work.Decoding;
+import dev.stackdecoder.service.internal.work.Intake;
+import dev.stackdecoder.service.internal.work.Json;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** {@code /api/v1/crashes}. */
+public record CrashRoutes(
+    Store store, Actions actions, Intake intake, Bodies bodies, Decoding decoding)
+    implements Routes {
+  private static final String PATH = "/api/v1/crashes";
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post(PATH, this::submit, Role.UPLOADER);
+    routes.get(PATH, this::list);
+    routes.get(
+        PATH + "/{id}",
+        request -> Requests.answer(request, Json.whole(report(request), store.reports())));
+    routes.get(
+        PATH + "/{id}/text",
+        request ->
+            request
+                .contentType("text/plain; charset=utf-8")
+                .result(decoding.text(report(request))));
+    routes.delete(
+        PATH + "/{id}",
+        request -> {
+          actions.delete(request.pathParam("id"));
+          request.status(204);
+        });
+    routes.post(
+        PATH + "/{id}/reprocess",
+        request -> {
+          actions.reprocess(request.pathParam("id"));
+          request.status(202);
+        });
+  }
+
+  private Report report(Context request) {
+    return actions.report(request.pathParam("id"));
+  }
+
+  private void submit(Context request) throws IOException {
+    Intake.Sender sender = intake.admit(request.queryParam("app"), request.queryParam("version"));
+    try (Bodies.Body body = bodies.of(request)) {
+      Map<String, byte[]> parts = body.parts();
+      Reports.Receipt receipt =
+          intake.accept(
+              sender,
+              request.header("Idempotency-Key"),
+              parts.getOrDefault("log", new byte[0]),
+              parts.getOrDefault("context", new byte[0]));
+      request.status(receipt.isNew() ? 201 : 200).header("Location", PATH + "/" + receipt.id());
+      Requests.answer(request, Json.object().put("id", receipt.id()));
+    }
+  }
+
+  private void list(Context request) {
+    String group = Requests.text(request, "group");
+    Reports.Filter filter =
+        new Reports.Filter(
+            Requests.text(request, "app"),
+            group == null ? null : actions.group(group).id(),
+            Requests.oneOf(request, "state", Report.STATES),
+            Requests.text(request, "cursor"));
+    List<Report> reports = store.reports().list(filter, Requests.limit(request) + 1);
+    Requests.answerPage(request, "crashes", reports, Json::of, Report::id);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.stackdecoder.service.internal.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.service.internal.store.Facet;
+import dev.stackdecoder.service.internal.store.Group;
+import dev.stackdecoder.service.internal.store.Groups;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.work.Actions;
+import dev.stackdecoder.service.internal.work.Json;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+
+/** {@code /api/v1/groups}. */
+public record GroupRoutes(Store store, Actions actions) implements Routes {
+  private static final String PATH = "/api/v1/groups";
+  private static final int LARGEST_BODY = 1 << 16;
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.get(PATH, this::list);
+    routes.get(PATH + "/{id}", request -> answer(request, actions.group(request.pathParam("id"))));
+    routes.patch(
+        PATH + "/{id}",
+        request ->
+            answer(
+                request,
+                actions.setStatus(request.pathParam("id"), body(request).path("status").asText())));
+    routes.post(
+        PATH + "/{id}/merge",
+        request -> {
+          List<String> others =
+              body(request).path("groups").valueStream().map(JsonNode::asText).toList();
+          answer(request, actions.merge(request.pathParam("id"), others));
+        });
+  }
+
+  private static JsonNode body(Context request) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    Bodies.copy(request, body, "the request", LARGEST_BODY);
+    return Bodies.json(body.toByteArray());
+  }
+
+  private void list(Context request) {
+    Groups.Filter filter =
+        Requests.groupFilter(request, Requests.oneOf(request, "status", Group.STATUSES));
+    long offset = Requests.number(request, "cursor", 0);
+    int limit = Requests.limit(request);
+    List<Group> groups = store.groups().list(filter, offset, limit + 1);
+    Requests.answerPage(
+        request, "groups", groups, Json::of, last -> String.valueOf(offset + limit));
+  }
+
+  private void answer(Context request, Group group) {
+    Groups groups = store.groups();
+    ObjectNode json = Json.of(group);
+    json.putPOJO("signatures", groups.signatures(group));
+    tally(json.putObject("versions"), group, Facet.VERSION);
+    tally(json.putObject("jdks"), group, Facet.JDK);
+    tally(json.putObject("systems"), group, Facet.SYSTEM);
+    tally(json.putObject("callSites"), group, Facet.CALL_SITE);
+    tally(json.putObject("days"), group, Facet.DAY);
+    json.putPOJO("related", groups.related(group).stream().map(Group::id).toList());
+    Requests.answer(request, json);
+  }
+
+  private void tally(ObjectNode counts, Group group, Facet facet) {
+    store.groups().tallies(group, facet).forEach(tally -> counts.put(tally.value(), tally.count()));
+  }
+}

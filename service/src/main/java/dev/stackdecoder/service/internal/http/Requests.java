@@ -1,0 +1,97 @@
+package dev.stackdecoder.service.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.service.internal.store.Facet;
+import dev.stackdecoder.service.internal.store.Groups;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.service.internal.work.Problem;
+import io.javalin.http.Context;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads parameters and writes JSON. */
+public final class Requests {
+  private static final int DEFAULT_LIMIT = 50;
+  private static final int LARGEST_LIMIT = 1000;
+
+  private Requests() {}
+
+  /** Null if it is missing or blank. */
+  public static @Nullable String text(Context request, String name) {
+    String value = request.queryParam(name);
+    return value == null || value.isBlank() ? null : value.strip();
+  }
+
+  public static @Nullable String oneOf(Context request, String name, List<String> allowed) {
+    String value = text(request, name);
+    if (value != null && !allowed.contains(value)) {
+      throw new Problem(400, name + " must be one of " + String.join(", ", allowed));
+    }
+    return value;
+  }
+
+  public static long number(Context request, String name, long unset) {
+    String value = text(request, name);
+    if (value != null && !value.matches("\\d{1,18}")) {
+      throw new Problem(400, name + " must be a whole number");
+    }
+    return value == null ? unset : Long.parseLong(value);
+  }
+
+  static int limit(Context request) {
+    return (int) Math.max(1, Math.min(LARGEST_LIMIT, number(request, "limit", DEFAULT_LIMIT)));
+  }
+
+  public static Groups.Filter groupFilter(Context request, @Nullable String status) {
+    Map<Facet, String> facets = new EnumMap<>(Facet.class);
+    Map.of(
+            Facet.VERSION,
+            "version",
+            Facet.JDK,
+            "jdk",
+            Facet.SYSTEM,
+            "system",
+            Facet.CALL_SITE,
+            "callSite")
+        .forEach((facet, name) -> facets.compute(facet, (key, old) -> text(request, name)));
+    List<String> orders = List.of("count", "lastSeen", "firstSeen");
+    Groups.Order order =
+        switch (requireNonNullElse(oneOf(request, "sort", orders), "count")) {
+          case "lastSeen" -> Groups.Order.LAST_SEEN;
+          case "firstSeen" -> Groups.Order.FIRST_SEEN;
+          default -> Groups.Order.COUNT;
+        };
+    return new Groups.Filter(text(request, "app"), status, text(request, "q"), facets, order);
+  }
+
+  static Context answer(Context request, JsonNode json) {
+    return request.contentType("application/json").result(Json.text(json).getBytes(UTF_8));
+  }
+
+  /**
+   * Answers with one page of a list.
+   *
+   * @param items up to one more than the limit, which shows that there is a next page
+   * @param cursor where that page starts, given the last item of this one
+   */
+  static <T> void answerPage(
+      Context request,
+      String name,
+      List<T> items,
+      Function<T, JsonNode> form,
+      Function<T, String> cursor) {
+    int limit = limit(request);
+    ObjectNode json = Json.object();
+    json.putArray(name).addAll(items.stream().limit(limit).map(form).toList());
+    answer(
+        request,
+        json.put("next", items.size() > limit ? cursor.apply(items.get(limit - 1)) : null));
+  }
+}

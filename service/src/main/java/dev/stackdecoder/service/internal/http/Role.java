@@ -1,0 +1,12 @@
+package dev.stackdecoder.service.internal.http;
+
+import io.javalin.security.RouteRole;
+
+/** Who may use a route. One without a role needs the admin token. */
+public enum Role implements RouteRole {
+  ANYONE,
+  /** Either token. */
+  UPLOADER,
+  /** A page, which checks the login itself and shows its errors as a page. */
+  BROWSER
+}

@@ -1,0 +1,215 @@
+package dev.stackdecoder.service.internal.http;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.service.internal.work.Problem;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.router.Endpoint;
+import io.javalin.security.RouteRole;
+import io.javalin.util.JavalinException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The HTTP server: who may ask, and how a failure is answered. */
+public final class Server implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+  private static final String BEARER = "Bearer ";
+  private static final String ROUTE = "route";
+  private static final Duration GRACE = Duration.ofSeconds(10);
+  private static final int RETRY_AFTER_OUTAGE = 5;
+
+  private final Tokens tokens;
+  private final BiConsumer<Context, Problem> problemPage;
+  private final Javalin javalin;
+
+  public Server(
+      Tokens tokens,
+      Database database,
+      PrometheusMeterRegistry meters,
+      List<Routes> parts,
+      BiConsumer<Context, Problem> problemPage) {
+    this.tokens = tokens;
+    this.problemPage = problemPage;
+    javalin =
+        Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              config.startup.showOldJavalinVersionWarning = false;
+              config.startup.startupWatcherEnabled = false;
+              config.http.prefer405over404 = true;
+              config.http.compressionStrategy = CompressionStrategy.NONE;
+              config.requestLogger.http((request, millis) -> time(meters, request, millis));
+              config.routes.before(Server::setHeaders);
+              config.routes.beforeMatched(this::authorise);
+              config.routes.exception(Exception.class, this::answer);
+              config.routes.exception(HttpResponseException.class, this::answer);
+              addOwnRoutes(config.routes, database, meters);
+              parts.forEach(part -> part.addTo(config.routes));
+            });
+  }
+
+  private static void addOwnRoutes(
+      RoutesConfig routes, Database database, PrometheusMeterRegistry meters) {
+    routes.get(
+        "/healthz",
+        request -> {
+          database.check();
+          Requests.answer(request, Json.object().put("status", "ok"));
+        },
+        Role.ANYONE);
+    routes.get(
+        "/metrics",
+        request ->
+            request
+                .contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(meters.scrape()));
+    routes.get(
+        "/openapi.json",
+        request ->
+            request
+                .contentType("application/json")
+                .result(requireNonNull(Server.class.getResourceAsStream("openapi.json"))),
+        Role.ANYONE);
+  }
+
+  /** Gives the port, which the system picks if asked for 0. */
+  public int listen(String address, int port) throws IOException {
+    try {
+      javalin.start(address, port);
+    } catch (JavalinException e) {
+      Throwable cause = e;
+      while (cause.getCause() != null) {
+        cause = cause.getCause();
+      }
+      String reason = requireNonNullElse(cause.getMessage(), "no such address");
+      throw new IOException("cannot listen on " + address + ":" + port + ": " + reason, e);
+    }
+    javalin.jettyServer().server().setStopTimeout(GRACE.toMillis());
+    return javalin.port();
+  }
+
+  private static void setHeaders(Context request) {
+    request.header("X-Content-Type-Options", "nosniff");
+    request.header("Cache-Control", "no-store");
+    request.header("Referrer-Policy", "same-origin");
+    request.header(
+        "Content-Security-Policy",
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
+            + " form-action 'self'; frame-ancestors 'none'; base-uri 'none'");
+  }
+
+  private void authorise(Context request) {
+    Endpoint endpoint = request.endpoints().matchedHttpEndpoint();
+    request.attribute(ROUTE, endpoint == null ? null : endpoint.path);
+    Set<RouteRole> roles = request.routeRoles();
+    if (roles.contains(Role.ANYONE) || roles.contains(Role.BROWSER)) {
+      return;
+    }
+    String header = requireNonNullElse(request.header("Authorization"), "");
+    String token =
+        header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+            ? header.substring(BEARER.length())
+            : "";
+    if (tokens.isAdmin(token)) {
+      return;
+    }
+    if (!tokens.isUploader(token)) {
+      request.header("WWW-Authenticate", "Bearer");
+      throw new Problem(
+          401,
+          token.isEmpty()
+              ? "a token is needed, as Authorization: Bearer TOKEN"
+              : "the token is wrong");
+    }
+    if (!roles.contains(Role.UPLOADER)) {
+      throw new Problem(
+          403, "the upload token can only submit crashes; this needs the admin token");
+    }
+  }
+
+  private void answer(Exception failure, Context request) {
+    Problem problem = problemOf(failure, request);
+    request.status(problem.status());
+    if (problem.retryAfterSeconds() > 0) {
+      request.header("Retry-After", String.valueOf(problem.retryAfterSeconds()));
+    }
+    if (request.routeRoles().contains(Role.BROWSER)) {
+      problemPage.accept(request, problem);
+      return;
+    }
+    ObjectNode json =
+        Json.object()
+            .put("type", "about:blank")
+            .put("title", HttpStatus.forStatus(problem.status()).getMessage())
+            .put("status", problem.status())
+            .put("detail", problem.detail());
+    Requests.answer(request, json).contentType("application/problem+json");
+  }
+
+  private static Problem problemOf(Exception failure, Context request) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    }
+    if (failure instanceof HttpResponseException refusal) {
+      return new Problem(refusal.getStatus(), String.valueOf(refusal.getMessage()));
+    }
+    if (failure instanceof UnreadableFileException) {
+      return new Problem(500, String.valueOf(failure.getMessage()));
+    }
+    if (Store.isOutage(failure)) {
+      LOG.warn("{} {}: a store failed: {}", request.method(), route(request), failure.toString());
+      return new Problem(
+          503, "the service cannot use its storage at the moment", RETRY_AFTER_OUTAGE);
+    }
+    LOG.error("{} {} failed", request.method(), route(request), failure);
+    return new Problem(500, "an error in stackdecoder; the service's log has the details");
+  }
+
+  /** The pattern only: what a client wrote goes into no log or metric. */
+  private static String route(Context request) {
+    String route = request.attribute(ROUTE);
+    return route == null ? "none" : route;
+  }
+
+  private static void time(MeterRegistry meters, Context request, float millis) {
+    String route = route(request);
+    String method = route.equals("none") ? "other" : request.method().toString();
+    meters
+        .timer(
+            "http.server.requests",
+            "method",
+            method,
+            ROUTE,
+            route,
+            "status",
+            String.valueOf(request.statusCode()))
+        .record(Duration.ofNanos((long) (millis * 1e6)));
+  }
+
+  @Override
+  public void close() {
+    try {
+      javalin.stop();
+    } catch (JavalinException e) {
+      LOG.warn("Some requests were cut off: {}", String.valueOf(e.getCause()));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.stackdecoder.service.internal.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.store.SymbolFile;
+import dev.stackdecoder.service.internal.store.SymbolFiles;
+import dev.stackdecoder.service.internal.symbols.LookupKeys;
+import dev.stackdecoder.service.internal.symbols.StoredSymbols;
+import dev.stackdecoder.service.internal.symbols.SymbolIntake;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.service.internal.work.Problem;
+import dev.stackdecoder.service.internal.work.Workers;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+
+/** {@code /api/v1/symbols}, and debuginfod's routes to the same files. */
+public record SymbolRoutes(
+    ServiceSettings settings,
+    Store store,
+    SymbolIntake intake,
+    StoredSymbols symbols,
+    Workers workers)
+    implements Routes {
+  private static final String PATH = "/api/v1/symbols";
+  private static final String WHAT = "the symbol file";
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post(PATH, this::upload);
+    routes.get(PATH, this::list);
+    routes.get(PATH + "/missing", this::missing);
+    routes.get(PATH + "/{sha256}", this::find);
+    routes.get("/buildid/{id}/executable", request -> send(request, SymbolFile::hasCode));
+    routes.get(
+        "/buildid/{id}/debuginfo",
+        request -> send(request, file -> file.hasLines() || !file.hasCode()));
+  }
+
+  private static String name(Context request) {
+    String name = FrameText.fileName(requireNonNullElse(Requests.text(request, "name"), ""));
+    if (name.isEmpty()) {
+      throw new Problem(400, "give the file's name, as in ?name=libdemo.so");
+    }
+    return name;
+  }
+
+  private void upload(Context request) throws IOException {
+    SymbolIntake.Stored stored;
+    try {
+      stored =
+          intake.add(
+              name(request), out -> Bodies.copy(request, out, WHAT, settings.maxSymbolBytes));
+    } catch (UnreadableFileException e) {
+      throw new Problem(400, String.valueOf(e.getMessage()));
+    }
+    workers.announceSymbols();
+    ObjectNode json = json(stored.file());
+    json.putArray("files").addAll(stored.members().stream().map(SymbolRoutes::json).toList());
+    Requests.answer(request.status(stored.isNew() ? 201 : 200), json);
+  }
+
+  private void find(Context request) {
+    String sha256 = request.pathParam("sha256").toLowerCase(Locale.ROOT);
+    SymbolFile file = store.symbols().find(sha256).orElse(null);
+    if (file != null
+        && (Requests.text(request, "name") == null
+            || store.symbols().has(sha256, LookupKeys.name(name(request))))) {
+      Requests.answer(request, json(file));
+    } else if (Requests.number(request, "size", 0) > settings.maxSymbolBytes) {
+      throw Problem.tooLarge(WHAT, settings.maxSymbolBytes);
+    } else {
+      throw new Problem(404, "there is no such symbol file");
+    }
+  }
+
+  private void list(Context request) {
+    long offset = Requests.number(request, "cursor", 0);
+    int limit = Requests.limit(request);
+    List<SymbolFile> files = store.symbols().newest(offset, limit + 1);
+    Requests.answerPage(
+        request, "symbols", files, SymbolRoutes::json, last -> String.valueOf(offset + limit));
+  }
+
+  private void missing(Context request) {
+    ObjectNode json = Json.object();
+    ArrayNode modules = json.putArray("missing");
+    for (SymbolFiles.Missing missing : store.symbols().missing(Requests.limit(request))) {
+      modules
+          .addObject()
+          .put("module", missing.module())
+          .put("identity", missing.identity().isEmpty() ? null : missing.identity())
+          .put("lacks", missing.lacks())
+          .put("advice", missing.advice())
+          .put("crashes", missing.crashes())
+          .put("latestCrashId", missing.latestCrash());
+    }
+    Requests.answer(request, json);
+  }
+
+  private static ObjectNode json(SymbolFile file) {
+    return Json.object()
+        .put("id", file.sha256())
+        .put("name", file.name())
+        .put("size", file.size())
+        .put("format", file.format())
+        .put("arch", file.architecture())
+        .put("identity", file.identity())
+        .put("hasCode", file.hasCode())
+        .put("hasSymbols", file.hasSymbols())
+        .put("hasLines", file.hasLines())
+        .put("uploadedAt", Json.time(file.uploadedAt()));
+  }
+
+  private void send(Context request, Predicate<SymbolFile> wanted) throws IOException {
+    String id = request.pathParam("id");
+    if (!id.matches("\\p{XDigit}+")) {
+      throw new Problem(400, "a build id is hex digits");
+    }
+    SymbolFile file =
+        symbols.withIdentity(Identity.of("build-id", id)).stream()
+            .filter(wanted)
+            .max(Comparator.comparing(SymbolFile::hasLines))
+            .orElseThrow(() -> new Problem(404, "no such file has this build id"));
+    String most = requireNonNullElse(request.header("X-DEBUGINFOD-MAXSIZE"), "");
+    if (most.matches("[1-9]\\d{0,17}") && file.size() > Long.parseLong(most)) {
+      throw new Problem(406, "the file is larger than X-DEBUGINFOD-MAXSIZE");
+    }
+    request
+        .result(Files.newInputStream(symbols.local(file)))
+        .contentType("application/octet-stream");
+    request.header("X-DEBUGINFOD-SIZE", String.valueOf(file.size()));
+    request.res().setContentLengthLong(file.size());
+  }
+}

@@ -1,0 +1,197 @@
+package dev.stackdecoder.service.internal.http;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.Frame;
+import dev.stackdecoder.Status;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.internal.ModuleDecoder;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.service.internal.symbols.StoredSymbols;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.service.internal.work.Problem;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Mozilla's symbolication API, version 5. Offsets are looked up as they are given. */
+public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames) implements Routes {
+  private static final int NO_MODULE = -1;
+  private static final int MOST_MODULES = 1000;
+  private static final int BYTES_PER_FRAME = 128;
+
+  private record Module(String name, String debugId) {
+    String key() {
+      return name + "/" + debugId;
+    }
+  }
+
+  private record Address(@Nullable Module module, long offset) {}
+
+  private record Job(List<Module> modules, List<List<Address>> stacks) {}
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    routes.post("/symbolicate/v5", this::symbolicate);
+  }
+
+  private void symbolicate(Context request) throws IOException {
+    try (Bodies.Body body = bodies.of(request)) {
+      int limit = (int) Math.min(1 << 30, (1 << 20) + (long) maxFrames * BYTES_PER_FRAME);
+      JsonNode root = Bodies.json(body.bytes("the request", limit));
+      List<Job> jobs =
+          root.has("jobs")
+              ? items(root.path("jobs"), "jobs").map(Symbolication::job).toList()
+              : List.of(job(root));
+      Map<Address, Frame> frames = new HashMap<>();
+      Map<Module, Boolean> found = decode(jobs, frames);
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
+        json.writeStartObject();
+        json.writeArrayFieldStart("results");
+        for (Job job : jobs) {
+          write(json, job, frames, found);
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+      }
+      request.contentType("application/json").result(out.toByteArray());
+    }
+  }
+
+  private static Job job(JsonNode job) {
+    List<Module> modules =
+        items(job.path("memoryMap"), "memoryMap").map(Symbolication::module).toList();
+    return new Job(
+        modules,
+        items(job.path("stacks"), "stacks")
+            .map(stack -> items(stack, "a stack").map(frame -> address(frame, modules)).toList())
+            .toList());
+  }
+
+  private static Stream<JsonNode> items(JsonNode list, String what) {
+    if (!list.isArray()) {
+      throw new Problem(400, what + " must be a list");
+    }
+    return list.valueStream();
+  }
+
+  private static Module module(JsonNode pair) {
+    if (pair.size() != 2 || !pair.path(0).isTextual() || !pair.path(1).isTextual()) {
+      throw new Problem(400, "a module must be [debugName, debugId]");
+    }
+    return new Module(pair.path(0).asText(), pair.path(1).asText());
+  }
+
+  private static Address address(JsonNode pair, List<Module> modules) {
+    JsonNode index = pair.path(0);
+    JsonNode offset = pair.path(1);
+    if (pair.size() != 2
+        || !index.isInt()
+        || index.asInt() < NO_MODULE
+        || index.asInt() >= modules.size()) {
+      throw new Problem(
+          400, "a frame must be [moduleIndex, offset], with an index into memoryMap or -1");
+    }
+    if (!offset.isIntegralNumber() || offset.bigIntegerValue().bitLength() > Long.SIZE) {
+      throw new Problem(400, "an offset must be a whole number of up to 64 bits");
+    }
+    return new Address(
+        index.asInt() == NO_MODULE ? null : modules.get(index.asInt()), offset.asLong());
+  }
+
+  /** Fills in the frames, and tells of each module that has some whether it was found. */
+  private Map<Module, Boolean> decode(List<Job> jobs, Map<Address, Frame> frames) {
+    List<Address> all =
+        jobs.stream().flatMap(job -> job.stacks().stream()).flatMap(List::stream).toList();
+    Map<Module, List<Address>> byModule = new HashMap<>();
+    for (Address address : all) {
+      if (address.module() != null) {
+        byModule.computeIfAbsent(address.module(), unused -> new ArrayList<>()).add(address);
+      }
+    }
+    if (all.size() > maxFrames || byModule.size() > MOST_MODULES) {
+      throw new Problem(
+          413, "a request may have " + maxFrames + " frames in " + MOST_MODULES + " modules");
+    }
+    symbols.refresh();
+    Map<Module, Boolean> found = new HashMap<>();
+    byModule.forEach((module, addresses) -> found.put(module, decode(module, addresses, frames)));
+    return found;
+  }
+
+  private boolean decode(Module module, List<Address> addresses, Map<Address, Frame> frames) {
+    try {
+      ModuleDecoder decoder = symbols.byDebugId(module.name(), module.debugId());
+      if (decoder != null) {
+        Iterator<Frame> answers =
+            decoder.decodeAll(addresses.stream().mapToLong(Address::offset).toArray()).iterator();
+        addresses.forEach(address -> frames.put(address, answers.next()));
+      }
+      return decoder != null;
+    } catch (UnreadableFileException e) {
+      return false;
+    }
+  }
+
+  private static void write(
+      JsonGenerator json, Job job, Map<Address, Frame> frames, Map<Module, Boolean> found)
+      throws IOException {
+    Set<@Nullable Module> used = new HashSet<>();
+    json.writeStartObject();
+    json.writeArrayFieldStart("stacks");
+    for (List<Address> stack : job.stacks()) {
+      json.writeStartArray();
+      for (int i = 0; i < stack.size(); i++) {
+        used.add(stack.get(i).module());
+        json.writeTree(frame(i, stack.get(i), frames.get(stack.get(i))));
+      }
+      json.writeEndArray();
+    }
+    json.writeEndArray();
+    json.writeObjectFieldStart("found_modules");
+    for (Module module : new LinkedHashSet<>(job.modules())) {
+      json.writeObjectField(module.key(), used.contains(module) ? found.get(module) : null);
+    }
+    json.writeEndObject();
+    json.writeEndObject();
+  }
+
+  private static ObjectNode frame(int index, Address address, @Nullable Frame frame) {
+    ObjectNode json =
+        Json.object()
+            .put("frame", index)
+            .put("module", address.module() == null ? "<unknown>" : address.module().name())
+            .put("module_offset", FrameText.hex(address.offset()));
+    if (frame != null && frame.status() == Status.RESOLVED) {
+      place(json, frame.function(), frame.file(), frame.line())
+          .put("function_offset", FrameText.hex(frame.offset()));
+      for (Frame.Inline inline : frame.inlines()) {
+        place(
+            json.withArrayProperty("inlines").addObject(),
+            inline.function(),
+            inline.file(),
+            inline.line());
+      }
+    }
+    return json;
+  }
+
+  private static ObjectNode place(
+      ObjectNode json, @Nullable String function, @Nullable String file, int line) {
+    json.put("function", function).put("file", file);
+    return line == 0 ? json : json.put("line", line);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.stackdecoder.service.internal.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Files that never change, by key. Each write is whole and durable when it returns. */
+public interface Blobs extends AutoCloseable {
+  void put(String key, byte[] content) throws IOException;
+
+  /** Stores a file, which may be gone afterwards. */
+  void put(String key, Path file) throws IOException;
+
+  /** Throws {@link NoSuchFileException} only if the store answers that it has no such key. */
+  byte[] get(String key) throws IOException;
+
+  /** The blob as a local file, named like the last part of its key. */
+  Path file(String key) throws IOException;
+
+  /** Does nothing if there is no such key. */
+  void delete(String key) throws IOException;
+
+  @Override
+  void close();
+}

@@ -1,0 +1,137 @@
+package dev.stackdecoder.service.internal.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.MigrationInfo;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+
+/** Connections and migrations. All that differs between SQLite and PostgreSQL is here. */
+public final class Database implements AutoCloseable {
+  private static final String MIGRATIONS = "classpath:dev/stackdecoder/service/migrations";
+  private static final int CONNECTIONS = 10;
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+  private final HikariDataSource readPool;
+  private final HikariDataSource writePool;
+  private final Jdbi readers;
+  private final Jdbi writers;
+  private final boolean sqlite;
+
+  private Database(String url) {
+    sqlite = url.startsWith("jdbc:sqlite:");
+    // SQLite has one writer at a time, and waiting in a pool is fairer than polling its lock.
+    writePool = pool(url, "write", sqlite ? 1 : CONNECTIONS);
+    readPool = pool(url, "read", CONNECTIONS);
+    writers = Jdbi.create(writePool);
+    readers = Jdbi.create(readPool);
+  }
+
+  public static String sqliteUrl(Path file) {
+    return "jdbc:sqlite:" + file.toAbsolutePath().toUri();
+  }
+
+  /** Opens a database and brings it up to date. One from a later version is refused, untouched. */
+  public static Database open(String url) throws IOException {
+    if (!url.startsWith("jdbc:sqlite:") && !url.startsWith("jdbc:postgresql:")) {
+      throw new IOException("the database must be a jdbc:postgresql: or jdbc:sqlite: URL");
+    }
+    Database database;
+    try {
+      database = new Database(url);
+    } catch (RuntimeException e) {
+      throw new IOException("cannot open the database: " + describe(e, url), e);
+    }
+    try {
+      database.migrate();
+      return database;
+    } catch (FlywayException e) {
+      database.close();
+      throw new IOException("cannot use the database: " + describe(e, url), e);
+    }
+  }
+
+  /** One line without the URL, which may hold a password. */
+  private static String describe(RuntimeException problem, String url) {
+    return String.valueOf(problem.getMessage()).replace(url, "its URL").replaceAll("\\s+", " ");
+  }
+
+  private void migrate() {
+    Flyway flyway =
+        Flyway.configure(Database.class.getClassLoader())
+            .dataSource(writePool)
+            .locations(MIGRATIONS)
+            .failOnMissingLocations(true)
+            .load();
+    for (MigrationInfo applied : flyway.info().applied()) {
+      if (!applied.getState().isResolved()) {
+        throw new FlywayException(
+            "a newer stackdecoder wrote it (format "
+                + applied.getVersion()
+                + "); run that version or a later one");
+      }
+    }
+    flyway.migrate();
+  }
+
+  private HikariDataSource pool(String url, String name, int size) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName(name);
+    config.setJdbcUrl(url);
+    config.setMaximumPoolSize(size);
+    config.setMinimumIdle(1);
+    config.setConnectionTimeout(PATIENCE.toMillis());
+    if (sqlite) {
+      SQLiteConfig options = new SQLiteConfig();
+      options.setJournalMode(SQLiteConfig.JournalMode.WAL);
+      options.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+      options.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+      options.setBusyTimeout((int) PATIENCE.toMillis());
+      options.enforceForeignKeys(true);
+      config.setDataSourceProperties(options.toProperties());
+    } else {
+      // Neither a server nor a node that vanishes may hold the other for good.
+      config.addDataSourceProperty("socketTimeout", "300");
+      config.setConnectionInitSql("SET idle_in_transaction_session_timeout = '60s'");
+    }
+    return new HikariDataSource(config);
+  }
+
+  <T extends @Nullable Object> T read(Function<Handle, T> query) {
+    return readers.withHandle(query::apply);
+  }
+
+  /** Runs a transaction, which is durable when this returns. */
+  <T extends @Nullable Object> T write(Function<Handle, T> transaction) {
+    return writers.inTransaction(transaction::apply);
+  }
+
+  void change(Consumer<Handle> transaction) {
+    writers.useTransaction(transaction::accept);
+  }
+
+  /** Ends a query that picks a row to work on. SQLite's one writer needs no row lock. */
+  String skipLocked() {
+    return sqlite ? "" : " FOR UPDATE SKIP LOCKED";
+  }
+
+  /** Throws unless the database answers. */
+  public void check() {
+    var unused = read(sql -> sql.select("SELECT COUNT(*) FROM settings").mapTo(int.class).one());
+  }
+
+  @Override
+  public void close() {
+    readPool.close();
+    writePool.close();
+  }
+}

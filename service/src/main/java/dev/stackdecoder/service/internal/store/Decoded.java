@@ -1,0 +1,19 @@
+package dev.stackdecoder.service.internal.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decoding made of a report.
+ *
+ * @param kind that of its group
+ * @param json the object that the API serves
+ */
+public record Decoded(
+    String kind,
+    String signature,
+    String headline,
+    @Nullable String callSite,
+    @Nullable String jdk,
+    @Nullable String system,
+    String json,
+    Wait waitsFor) {}

@@ -1,0 +1,92 @@
+package dev.stackdecoder.service.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Blobs as files. Each is written under a temporary name, forced to disk and then renamed. */
+public final class FolderBlobs implements Blobs {
+  private static final boolean CAN_FORCE_FOLDERS = File.separatorChar == '/';
+
+  private final Path root;
+  private final Scratch scratch;
+
+  public FolderBlobs(Path root) throws IOException {
+    this.root = root.toAbsolutePath();
+    createFolder(this.root);
+    scratch = new Scratch(this.root.resolve("tmp"));
+  }
+
+  @Override
+  public void put(String key, byte[] content) throws IOException {
+    Path unfinished = scratch.newPath();
+    try {
+      publish(Files.write(unfinished, content), key);
+    } finally {
+      Files.deleteIfExists(unfinished);
+    }
+  }
+
+  @Override
+  public void put(String key, Path file) throws IOException {
+    Path unfinished = scratch.newPath();
+    try {
+      publish(Files.move(file, unfinished), key);
+    } finally {
+      Files.deleteIfExists(unfinished);
+    }
+  }
+
+  private void publish(Path unfinished, String key) throws IOException {
+    try (FileChannel file = FileChannel.open(unfinished, StandardOpenOption.WRITE)) {
+      file.force(true);
+    }
+    Path target = root.resolve(key);
+    Path folder = requireNonNull(target.getParent());
+    createFolder(folder);
+    Files.move(unfinished, target, StandardCopyOption.ATOMIC_MOVE);
+    force(folder);
+  }
+
+  /** Synchronized, so that nobody relies on a folder before it is on disk. */
+  private static synchronized void createFolder(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Path parent = requireNonNull(folder.getParent());
+      createFolder(parent);
+      Files.createDirectories(folder);
+      force(parent);
+    }
+  }
+
+  private static void force(Path folder) throws IOException {
+    if (CAN_FORCE_FOLDERS) {
+      try (FileChannel entries = FileChannel.open(folder)) {
+        entries.force(true);
+      }
+    }
+  }
+
+  @Override
+  public byte[] get(String key) throws IOException {
+    return Files.readAllBytes(file(key));
+  }
+
+  @Override
+  public Path file(String key) {
+    return root.resolve(key);
+  }
+
+  @Override
+  public void delete(String key) throws IOException {
+    Files.deleteIfExists(file(key));
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,31 @@
+package dev.stackdecoder.service.internal.store;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row of {@code reports}. From {@code groupId} on, all comes from decoding.
+ *
+ * @param logKey null for an unclean end
+ * @param state {@code pending}, {@code processed} or {@code failed}
+ */
+public record Report(
+    String id,
+    String app,
+    @Nullable String appVersion,
+    long receivedAt,
+    @Nullable String logKey,
+    String state,
+    @Nullable String failure,
+    @Nullable String groupId,
+    @Nullable String signature,
+    @Nullable String headline,
+    @Nullable String callSite,
+    @Nullable String jdk,
+    @Nullable String system) {
+
+  public static final String PENDING = "pending";
+  public static final String PROCESSED = "processed";
+  public static final String FAILED = "failed";
+  public static final List<String> STATES = List.of(PENDING, PROCESSED, FAILED);
+}

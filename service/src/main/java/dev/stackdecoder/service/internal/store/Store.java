@@ -1,0 +1,45 @@
+package dev.stackdecoder.service.internal.store;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jdbi.v3.core.JdbiException;
+
+/** The two stores, and the ways into them. */
+public record Store(
+    Database database,
+    Blobs blobs,
+    Reports reports,
+    Jobs jobs,
+    Groups groups,
+    Grouping grouping,
+    SymbolFiles symbols,
+    Notifications notifications,
+    Credentials credentials)
+    implements AutoCloseable {
+
+  public static Store of(Database database, Blobs blobs, boolean notifies) {
+    return new Store(
+        database,
+        blobs,
+        new Reports(database, blobs),
+        new Jobs(database),
+        new Groups(database),
+        new Grouping(database, notifies),
+        new SymbolFiles(database),
+        new Notifications(database),
+        new Credentials(database));
+  }
+
+  /** Whether a failure is one of the stores, which trying again later may mend. */
+  public static boolean isOutage(Throwable failure) {
+    return failure instanceof IOException
+        || failure instanceof UncheckedIOException
+        || failure instanceof JdbiException;
+  }
+
+  @Override
+  public void close() {
+    database.close();
+    blobs.close();
+  }
+}

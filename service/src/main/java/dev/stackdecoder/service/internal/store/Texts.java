@@ -1,0 +1,19 @@
+package dev.stackdecoder.service.internal.store;
+
+import dev.stackdecoder.internal.FrameText;
+import org.jspecify.annotations.Nullable;
+
+/** Makes text from a log fit a column: PostgreSQL takes no NUL, and no long value in an index. */
+public final class Texts {
+  private static final int LONGEST = 400;
+
+  private Texts() {}
+
+  public static String column(String text) {
+    return FrameText.printable(text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text);
+  }
+
+  public static @Nullable String optionalColumn(@Nullable String text) {
+    return text == null || text.isBlank() ? null : column(text);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.stackdecoder.service.internal.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The uploads that could change a report.
+ *
+ * @param keys lookup keys of files that it lacks
+ * @param recentKeys keys of files that it has found without a build id. The build that really
+ *     crashed may be on its way, so a recent report is checked against a newcomer too.
+ */
+public record Wait(SortedSet<String> keys, SortedSet<String> recentKeys, List<Lack> modules) {
+  /**
+   * A module whose frames have no lines.
+   *
+   * @param identity empty if unknown
+   * @param lacks {@code binary} or {@code debug-file}
+   */
+  public record Lack(String module, String identity, String lacks, String advice) {}
+
+  public static Wait forNothing() {
+    return new Wait(new TreeSet<>(), new TreeSet<>(), new ArrayList<>());
+  }
+
+  /** Stores it unless it is there, and gives its id. */
+  @Nullable String save(Handle sql) {
+    if (keys.isEmpty() && recentKeys.isEmpty()) {
+      return null;
+    }
+    String id = Ids.sha256(keys + "\n" + recentKeys + "\n" + modules).substring(0, 32);
+    String known = "SELECT 1 FROM wait_keys WHERE wait_id = ? LIMIT 1";
+    if (sql.select(known, id).mapTo(int.class).findOne().isEmpty()) {
+      String insert = "INSERT INTO wait_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
+      keys.forEach(key -> sql.execute(insert, id, key, 0));
+      recentKeys.forEach(key -> sql.execute(insert, id, key, 1));
+      for (Lack lack : modules) {
+        sql.execute(
+            "INSERT INTO wait_modules VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            id,
+            lack.module(),
+            lack.identity(),
+            lack.lacks(),
+            lack.advice());
+      }
+    }
+    return id;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.stackdecoder.service.internal.symbols;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.core.internal.match.Match;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.model.LoadedModule;
+import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.ModuleName;
+import dev.stackdecoder.report.internal.resolve.ModuleReport;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.resolve.Resolver;
+import dev.stackdecoder.service.internal.store.Texts;
+import dev.stackdecoder.service.internal.store.Wait;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Works out which uploads could change a report. */
+public final class Waits {
+  private Waits() {}
+
+  public static Wait of(ResolvedReport report) {
+    Wait wait = Wait.forNothing();
+    for (ModuleReport module : report.modules()) {
+      boolean found = module.match() != null;
+      // Without a build id, a binary that fits may be a look-alike of one that is still to come.
+      List<String> others =
+          module.match() == Match.BUILD_ID ? List.of() : byAppearance(report.log(), module);
+      if (module.reason() == null) {
+        wait.recentKeys().addAll(others);
+        continue;
+      }
+      wait.keys().addAll(others);
+      Identity identity = module.identity();
+      if (identity != null) {
+        wait.keys().add(LookupKeys.identity(identity));
+      }
+      if (!module.hasLines()) {
+        wait.modules()
+            .add(
+                new Wait.Lack(
+                    Texts.column(module.module().stableName()),
+                    identity == null ? "" : Texts.column(identity.hex()),
+                    found ? "debug-file" : "binary",
+                    Texts.column(advice(module))));
+      }
+    }
+    for (ReportFrame frame : report.frames()) {
+      if (frame.logged() instanceof LogFrame.Java java && java.bci() > 0) {
+        (java.line() == 0 ? wait.keys() : wait.recentKeys())
+            .add(LookupKeys.packageOf(java.className()));
+      }
+    }
+    return wait;
+  }
+
+  /** What to do, in the service's terms. */
+  private static String advice(ModuleReport module) {
+    String advice =
+        requireNonNullElse(module.advice(), "upload its debug file, from the same build");
+    return advice.replace("give --symbols", "upload");
+  }
+
+  private static List<String> byAppearance(CrashLog log, ModuleReport report) {
+    ModuleName module = report.module();
+    List<LoadedModule> loaded = log.modules().loaded(module);
+    Set<String> names = new HashSet<>();
+    if (!module.isArbitrary()) {
+      names.add(module.name());
+      loaded.forEach(file -> names.add(FrameText.fileName(file.path())));
+    }
+    if (report.match() != null && report.file() != null) {
+      names.add(FrameText.fileName(report.file()));
+    }
+    List<String> keys = new ArrayList<>();
+    for (String name : names) {
+      keys.add(LookupKeys.name(name));
+      Resolver.debugFileNames(name).forEach(debugFile -> keys.add(LookupKeys.name(debugFile)));
+    }
+    boolean faulting =
+        log.problematicFrame() instanceof LogFrame.Native top && module.equals(top.module());
+    if (module.isArbitrary() || (faulting && report.match() == null)) {
+      keys.addAll(LookupKeys.layout(formats(log), mappedSize(loaded)));
+    }
+    return keys;
+  }
+
+  private static List<String> formats(CrashLog log) {
+    return switch (requireNonNullElse(log.platform().os(), "")) {
+      case "" -> List.of();
+      case "windows" -> List.of("pe");
+      case "macos", "ios" -> List.of("macho");
+      default -> List.of("elf");
+    };
+  }
+
+  private static long mappedSize(List<LoadedModule> loaded) {
+    return loaded.size() != 1
+        ? 0
+        : loaded.get(0).mappings().stream()
+            .filter(mapping -> mapping.permissions() == null || mapping.allows('x'))
+            .mapToLong(mapping -> mapping.end() - mapping.start())
+            .max()
+            .orElse(0);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.stackdecoder.service.internal.work;
+
+import dev.stackdecoder.service.internal.store.Group;
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Store;
+import java.io.IOException;
+import java.util.List;
+
+/** What a user does to groups and reports, through the API or on a page. */
+public final class Actions {
+  private final Store store;
+  private final Workers workers;
+
+  public Actions(Store store, Workers workers) {
+    this.store = store;
+    this.workers = workers;
+  }
+
+  public Group group(String id) {
+    return store.groups().find(id).orElseThrow(() -> new Problem(404, "there is no such group"));
+  }
+
+  public Report report(String id) {
+    return store.reports().find(id).orElseThrow(() -> new Problem(404, "there is no such crash"));
+  }
+
+  public Group setStatus(String id, String status) {
+    if (!Group.STATUSES.contains(status)) {
+      throw new Problem(400, "status must be one of " + String.join(", ", Group.STATUSES));
+    }
+    store.grouping().setStatus(group(id), status);
+    return group(id);
+  }
+
+  public Group merge(String intoId, List<String> otherIds) {
+    Group into = group(intoId);
+    List<Group> others = otherIds.stream().distinct().map(this::group).toList();
+    if (others.isEmpty()) {
+      throw new Problem(400, "name at least one group to merge into this one");
+    }
+    if (others.stream().anyMatch(other -> !other.app().equals(into.app()))) {
+      throw new Problem(400, "only groups of one application can be merged");
+    }
+    store.grouping().merge(into, others);
+    return group(intoId);
+  }
+
+  public void delete(String reportId) throws IOException {
+    Report report = report(reportId);
+    store.reports().delete(report.app(), List.of(report.id()));
+    store.reports().collectGarbage();
+  }
+
+  public void reprocess(String reportId) {
+    store.jobs().repeat(report(reportId).id());
+    workers.wake();
+  }
+}

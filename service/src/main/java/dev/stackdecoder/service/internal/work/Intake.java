@@ -1,0 +1,128 @@
+package dev.stackdecoder.service.internal.work;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.report.internal.scrub.Scrubber;
+import dev.stackdecoder.report.internal.upload.ContextJson;
+import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
+import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.store.Ids;
+import dev.stackdecoder.service.internal.store.Reports;
+import io.github.bucket4j.Bucket;
+import io.github.bucket4j.ConsumptionProbe;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a crash in: scrubbed before any write, and acknowledged only when it is durable. */
+public final class Intake {
+  private static final int LONGEST_LABEL = 200;
+  private static final int MOST_APPS = 10_000;
+
+  private final ServiceSettings settings;
+  private final Reports reports;
+  private final Workers workers;
+  private final MeterRegistry meters;
+  private final Cache<String, Bucket> allowances =
+      Caffeine.newBuilder().maximumSize(MOST_APPS).build();
+
+  /** Whose crash it is. */
+  public record Sender(String app, @Nullable String version) {}
+
+  public Intake(ServiceSettings settings, Reports reports, Workers workers, MeterRegistry meters) {
+    this.settings = settings;
+    this.reports = reports;
+    this.workers = workers;
+    this.meters = meters;
+  }
+
+  /** Counts a report against its application's rate, which needs nothing of its body. */
+  public Sender admit(@Nullable String app, @Nullable String version) {
+    Sender sender =
+        new Sender(requireNonNullElse(label("app", app), "default"), label("version", version));
+    int rate = settings.reportsPerMinute;
+    if (rate > 0) {
+      ConsumptionProbe probe =
+          allowances.get(sender.app(), unused -> bucket(rate)).tryConsumeAndReturnRemaining(1);
+      if (!probe.isConsumed()) {
+        count("throttled");
+        throw new Problem(
+            429,
+            "this application has sent more than " + rate + " reports a minute",
+            TimeUnit.NANOSECONDS.toSeconds(probe.getNanosToWaitForRefill()) + 1);
+      }
+    }
+    return sender;
+  }
+
+  private static Bucket bucket(int rate) {
+    return Bucket.builder()
+        .addLimit(limit -> limit.capacity(rate).refillGreedy(rate, Duration.ofMinutes(1)))
+        .build();
+  }
+
+  private static @Nullable String label(String name, @Nullable String value) {
+    if (value == null || value.isBlank()) {
+      return null;
+    }
+    if (value.length() > LONGEST_LABEL || value.chars().anyMatch(Character::isISOControl)) {
+      throw new Problem(
+          400, name + " must be one line of at most " + LONGEST_LABEL + " characters");
+    }
+    return value.strip();
+  }
+
+  /**
+   * Stores a crash, unless it is there already.
+   *
+   * @param log not compressed; empty if the request had none
+   * @param contextJson the same
+   */
+  public Reports.Receipt accept(
+      Sender sender, @Nullable String idempotencyKey, byte[] log, byte[] contextJson)
+      throws IOException {
+    CrashContext context = context(contextJson);
+    if (log.length == 0 && context.uncleanEnd() == null) {
+      throw new Problem(400, "the request has no log");
+    }
+    String sameness =
+        idempotencyKey == null || idempotencyKey.isBlank()
+            ? Ids.sha256(log.length > 0 ? log : contextJson)
+            : "key:" + Ids.sha256(idempotencyKey);
+    Reports.Receipt receipt = reports.same(sender.app(), sameness).orElse(null);
+    if (receipt == null) {
+      Scrubber.Dumps dumps = settings.dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP;
+      receipt =
+          reports.add(
+              sender.app(), sender.version(), sameness, Submission.scrubbed(log, context, dumps));
+      workers.wake();
+    }
+    count(receipt.isNew() ? "stored" : "duplicate");
+    return receipt;
+  }
+
+  private CrashContext context(byte[] json) {
+    if (json.length > ContextJson.MAX_BYTES) {
+      throw Problem.tooLarge("the context", ContextJson.MAX_BYTES);
+    }
+    try {
+      CrashContext context = json.length == 0 ? CrashContext.NONE : ContextJson.read(json);
+      if (context.unwoundAddresses().size() > settings.maxFrames) {
+        throw new Problem(413, "the context has more than " + settings.maxFrames + " frames");
+      }
+      return context;
+    } catch (UnreadableFileException e) {
+      throw new Problem(400, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void count(String outcome) {
+    meters.counter("stackdecoder.reports.received", "outcome", outcome).increment();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.stackdecoder.service.internal.work;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.service.internal.store.Jobs;
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Store;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The threads that take jobs and decode their reports. */
+public final class Workers implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Workers.class);
+  private static final Duration PAUSE = Duration.ofSeconds(1);
+  private static final Duration AFTER_OUTAGE = Duration.ofSeconds(3);
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
+  /** A report during which a node died so often is taken to be the cause. */
+  private static final int MOST_ATTEMPTS = 8;
+
+  private final Store store;
+  private final Decoding decoding;
+  private final MeterRegistry meters;
+  private final int count;
+  private final ExecutorService threads;
+  private final Semaphore news = new Semaphore(0);
+  private final Set<Jobs.Job> running = ConcurrentHashMap.newKeySet();
+  private volatile boolean closing;
+
+  public Workers(Store store, Decoding decoding, MeterRegistry meters, int count) {
+    this.store = store;
+    this.decoding = decoding;
+    this.meters = meters;
+    this.count = count;
+    threads = Executors.newFixedThreadPool(count, work -> new Thread(work, "decoder"));
+    for (int i = 0; i < count; i++) {
+      threads.execute(this::run);
+    }
+  }
+
+  /** Says that there is a job. Those that other nodes add are found within a second. */
+  public void wake() {
+    if (news.availablePermits() < count) {
+      news.release();
+    }
+  }
+
+  /** Queues the reports that wait for symbols which have been stored. */
+  public void announceSymbols() {
+    while (store.jobs().announceSymbols()) {
+      wake();
+    }
+  }
+
+  void extendLeases() {
+    running.forEach(store.jobs()::extend);
+  }
+
+  private void run() {
+    try {
+      while (!closing) {
+        if (!workOnce()) {
+          var unused = news.tryAcquire(PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean workOnce() {
+    try {
+      Optional<Jobs.Job> job = store.jobs().claim();
+      return job.isPresent() && work(job.get());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("Decoding waits for the database: {}", e.toString());
+      return false;
+    }
+  }
+
+  /** Tells whether the stores are well. */
+  private boolean work(Jobs.Job job) {
+    Report report = store.reports().find(job.reportId()).orElse(null);
+    if (report == null) {
+      return true;
+    }
+    running.add(job);
+    Timer.Sample sample = Timer.start(meters);
+    String outcome = Report.FAILED;
+    try {
+      if (job.attempts() > MOST_ATTEMPTS) {
+        store
+            .grouping()
+            .fail(job, report.app(), "the service stopped each time that it was decoded");
+      } else {
+        store.grouping().store(job, report.app(), decoding.decode(report));
+        outcome = Report.PROCESSED;
+      }
+    } catch (UnreadableFileException e) {
+      store.grouping().fail(job, report.app(), String.valueOf(e.getMessage()));
+    } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+      if (Store.isOutage(e) || closing) {
+        outcome = "postponed";
+        LOG.warn("Report {} will be decoded later: {}", report.id(), e.toString());
+        store.jobs().postpone(job, AFTER_OUTAGE);
+        return false;
+      }
+      LOG.error("Report {} could not be decoded", report.id(), e);
+      store.grouping().fail(job, report.app(), "an error in stackdecoder: " + e);
+    } finally {
+      running.remove(job);
+      sample.stop(meters.timer("stackdecoder.reports.decoded", "outcome", outcome));
+    }
+    return true;
+  }
+
+  @Override
+  public void close() {
+    closing = true;
+    news.release(count);
+    stop(threads);
+  }
+
+  static void stop(ExecutorService threads) {
+    threads.shutdown();
+    try {
+      var unused = threads.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    threads.shutdownNow();
+  }
+}

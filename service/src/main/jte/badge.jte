@@ -1,0 +1,2 @@
+@param String status
+<span class="badge ${status}">${status}</span>
