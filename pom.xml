@@ -31,6 +31,7 @@
     <module>service</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>

@@ -48,7 +48,7 @@ public final class Index {
     files = new String[size(Part.FILE_ENDS) / 4];
   }
 
-  static boolean isIntact(ByteBuffer content) {
+  public static boolean isIntact(ByteBuffer content) {
     ByteBuffer header = content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
     return header.limit() >= IndexWriter.HEADER_SIZE + 4 * Part.COUNT
         && header.getInt(0) == IndexWriter.MAGIC

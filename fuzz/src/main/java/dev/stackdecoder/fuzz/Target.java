@@ -1,0 +1,87 @@
+package dev.stackdecoder.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.demangle.Demangler;
+import dev.stackdecoder.demangle.internal.SymbolName;
+import dev.stackdecoder.report.internal.explain.Summary;
+import dev.stackdecoder.report.internal.json.ReportJson;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import dev.stackdecoder.report.internal.resolve.ResolveOptions;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.resolve.Resolver;
+import dev.stackdecoder.report.internal.scrub.Scrubber;
+import dev.stackdecoder.report.internal.text.ReportText;
+import dev.stackdecoder.testing.Tools;
+import java.io.ByteArrayInputStream;
+import java.util.Locale;
+
+/** A parser, used as the product uses it. Targets of one case differ in their seeds. */
+enum Target {
+  ELF,
+  MACHO,
+  PE,
+  PDB,
+  DWARF,
+  CALL_FRAMES,
+  INDEX,
+  ITANIUM,
+  MSVC,
+  RUST,
+  HS_ERR,
+  TOMBSTONE,
+  NATIVE_IMAGE;
+
+  static Target named(String name) {
+    return valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
+  /** False if the input is refused in one line. Any other exception is a finding. */
+  boolean accepts(byte[] input) {
+    try {
+      switch (this) {
+        case ELF, MACHO, PE, PDB -> Binaries.file(input);
+        case DWARF -> Binaries.dwarf(input);
+        case CALL_FRAMES -> Binaries.callFrames(input);
+        case INDEX -> Binaries.index(input);
+        case ITANIUM, MSVC, RUST -> name(new String(input, UTF_8));
+        case HS_ERR, TOMBSTONE, NATIVE_IMAGE -> report(input);
+      }
+      return true;
+    } catch (UnreadableFileException e) {
+      if (String.valueOf(e.getMessage()).lines().count() != 1) {
+        throw new IllegalStateException("not one line", e);
+      }
+      return false;
+    }
+  }
+
+  private static void name(String name) {
+    Demangler.demangleAll(Demangler.demangle(name));
+    SymbolName.of(name);
+  }
+
+  /** As an upload, so that no path in the input is opened. */
+  private static void report(byte[] input) {
+    Scrubber.scrub(input, Scrubber.Dumps.KEEP);
+    ResolvedReport report =
+        Resolver.resolve(
+            Examples.SYMBOLIZER,
+            LogParser.parse("input", new ByteArrayInputStream(input)),
+            ResolveOptions.untrusted());
+    ReportText.of(report);
+    ReportJson.of(report);
+    Summary.of(report);
+  }
+
+  private static final class Examples {
+    static final Symbolizer SYMBOLIZER = Binaries.offline(Tools.projectRoot().resolve("examples"));
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

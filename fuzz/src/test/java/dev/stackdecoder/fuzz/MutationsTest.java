@@ -1,0 +1,84 @@
+package dev.stackdecoder.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Damaged input ends in an answer or a one-line refusal. This module's tests have 256 MB of heap.
+ */
+class MutationsTest {
+  private static final int MUTATIONS = 1200;
+
+  /** Only a hang takes this long: a mutation needs about a millisecond. */
+  private static final Duration HANG = Duration.ofSeconds(5);
+
+  @TempDir static Path work;
+  private static Map<Target, List<byte[]>> seeds;
+
+  @BeforeAll
+  static void buildSeeds() throws IOException {
+    Tools.assumeLinux();
+    seeds = Seeds.build(work);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Target.class)
+  void seededMutations(Target target) {
+    List<byte[]> originals = seeds.get(target);
+    assertThat(originals).anyMatch(target::accepts);
+    Random random = new Random(1);
+    for (int round = 0; round < MUTATIONS; round++) {
+      byte[] mutant = mutate(originals.get(round % originals.size()), random);
+      assertTimeoutPreemptively(HANG, () -> target.accepts(mutant), target + " " + round);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Target.class)
+  void whatTheFuzzerOnceFound(Target target) throws IOException {
+    try (Stream<Path> files = Files.walk(Tools.projectRoot().resolve("fuzz/src/test"))) {
+      for (Path file :
+          files.filter(each -> each.getParent().endsWith(target.toString())).toList()) {
+        assertTimeoutPreemptively(
+            HANG, () -> target.accepts(Files.readAllBytes(file)), file.toString());
+      }
+    }
+  }
+
+  private static byte[] mutate(byte[] original, Random random) {
+    byte[] bytes =
+        Arrays.copyOf(
+            original,
+            random.nextInt(10) == 0 ? 1 + random.nextInt(original.length) : original.length);
+    for (int changes = 1 + random.nextInt(2 + original.length / 500); changes > 0; changes--) {
+      int at = random.nextInt(bytes.length);
+      // Much of a file is padding, where a change does nothing.
+      for (int tries = 0; tries < 8 && bytes[at] == 0; tries++) {
+        at = random.nextInt(bytes.length);
+      }
+      int length = Math.min(bytes.length - at, 1 << random.nextInt(4));
+      switch (random.nextInt(3)) {
+        case 0 -> bytes[at] = (byte) random.nextInt();
+        case 1 -> Arrays.fill(bytes, at, at + length, (byte) -random.nextInt(2));
+        default ->
+            System.arraycopy(bytes, random.nextInt(bytes.length - length + 1), bytes, at, length);
+      }
+    }
+    return bytes;
+  }
+}
