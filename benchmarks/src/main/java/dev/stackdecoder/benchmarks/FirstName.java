@@ -24,29 +24,22 @@ public final class FirstName {
     double[][] times = new double[3][RUNS];
     for (int run = 0; run < RUNS; run++) {
       try (Scratch cache = Scratch.create()) {
-        times[0][run] = inFreshJvm(cache);
-        times[1][run] = inFreshJvm(cache);
+        String[] parts = inFreshJvm(cache).strip().split(" ", -1);
+        times[0][run] = Double.parseDouble(parts[0]);
+        times[1][run] = Double.parseDouble(parts[1]);
       }
       times[2][run] = nm();
     }
     Arrays.stream(times).forEach(Arrays::sort);
-    System.out.printf(
-        "empty cache %.0f ms, cached %.0f ms, nm %.0f ms%n",
-        times[0][RUNS / 2], times[1][RUNS / 2], times[2][RUNS / 2]);
+    System.out.printf("open %.0f ms, first name %.0f ms, nm %.0f ms%n", times[0][RUNS / 2], times[1][RUNS / 2], times[2][RUNS / 2]);
   }
 
-  private static double inFreshJvm(Scratch cache) {
-    return Double.parseDouble(
-        Command.of(
-                home().resolve("bin/java"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                FirstName.class.getName(),
-                cache.path())
-            .output());
+  private static String inFreshJvm(Scratch cache) {
+    return Command.of(home().resolve("bin/java"), "-cp", System.getProperty("java.class.path"), FirstName.class.getName(), cache.path()).output();
   }
 
-  private static double firstName(Path cache) throws IOException {
+  /** The milliseconds to open a decoder, and then those to its first answer. */
+  private static String firstName(Path cache) throws IOException {
     long address = 0;
     for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
       if (line.endsWith("/libjvm.so") && line.contains(" r-xp ")) {
@@ -56,11 +49,13 @@ public final class FirstName {
     long start = System.nanoTime();
     try (Symbolizer symbolizer = Symbolizer.builder().lines(false).cacheDirectory(cache).build();
         ProcessDecoder process = ProcessDecoder.open(symbolizer)) {
+      long opened = System.nanoTime();
       Frame frame = process.decode(address);
+      long answered = System.nanoTime();
       if (frame.function() == null) {
         throw new IllegalStateException(frame.toString());
       }
-      return (System.nanoTime() - start) / 1e6;
+      return (opened - start) / 1e6 + " " + (answered - opened) / 1e6;
     }
   }
 

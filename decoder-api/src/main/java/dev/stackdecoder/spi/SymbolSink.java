@@ -24,4 +24,14 @@ public interface SymbolSink {
 
   /** A function, named or not, as unwind tables have it. */
   void bounds(long start, long end);
+
+  /** False if symbols that start in this range may be left out, which saves reading their names. */
+  default boolean wantsSymbols(long start, long end) {
+    return true;
+  }
+
+  /** False if {@linkplain #bounds bounds} may be left out. */
+  default boolean wantsBounds() {
+    return true;
+  }
 }

@@ -1,7 +1,5 @@
 package dev.stackdecoder.core.internal;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.index.IndexCache;
@@ -9,10 +7,10 @@ import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.FileReference;
 import dev.stackdecoder.spi.Image;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +21,12 @@ public final class Engine implements Symbolizer {
       (int) Math.min(1 << 19, Runtime.getRuntime().maxMemory() >> 12);
 
   final IndexCache indexCache;
-  final Cache<FrameNames.Key, @Nullable Object[]> names;
+  final BoundedCache<FrameNames.Key, @Nullable Object[]> names;
   private final Settings settings;
   private final Meters meters;
   private final Backends backends = new Backends();
   private final Sources sources;
-  private final Cache<String, ModuleDecoder> modules;
+  private final BoundedCache<String, ModuleDecoder> modules;
   private volatile Progress progress = Progress.NONE;
   private volatile boolean closed;
 
@@ -38,17 +36,12 @@ public final class Engine implements Symbolizer {
     this.sources = new Sources(settings, backends);
     this.indexCache =
         new IndexCache(settings.cacheDirectory().resolve("index"), settings.cacheLimit());
-    this.modules = cache("modules", OPEN_MODULES);
-    this.names = cache("names", CACHED_NAMES / FrameNames.PAGE_SIZE);
-  }
-
-  private <K, V> Cache<K, V> cache(String name, int size) {
-    // Upkeep runs in the caller, since a guest starts no pool in its host.
-    Executor caller = Runnable::run;
-    Caffeine<Object, Object> builder = Caffeine.newBuilder().maximumSize(size).executor(caller);
-    Cache<K, V> cache = (settings.registry() == null ? builder : builder.recordStats()).build();
-    meters.watch(name, cache);
-    return cache;
+    this.modules = new BoundedCache<>(OPEN_MODULES);
+    this.names = new BoundedCache<>(CACHED_NAMES / FrameNames.PAGE_SIZE);
+    if (settings.registry() != null) {
+      modules.watch("modules", meters);
+      names.watch("names", meters);
+    }
   }
 
   public static Engine of(Symbolizer symbolizer) {
@@ -166,9 +159,9 @@ public final class Engine implements Symbolizer {
       if (found != null) {
         return new ModuleFiles(file, found, List.of());
       }
-      refusals = search.refusals.stream().distinct().toList();
+      refusals = List.copyOf(new LinkedHashSet<>(search.refusals));
     }
-    return new ModuleFiles(file, null, List.copyOf(refusals));
+    return new ModuleFiles(file, null, refusals);
   }
 
   /** Accepts an image that has something which the binary lacks. */
@@ -210,21 +203,19 @@ public final class Engine implements Symbolizer {
         module.file().version()
             + "\n"
             + (debugFile == null ? module.refusals() : debugFile.version());
-    ModuleDecoder known = modules.getIfPresent(key);
+    ModuleDecoder known = modules.get(key);
     if (known != null && !known.isStale()) {
       return known;
     }
     if (known != null) {
-      modules.asMap().remove(key, known);
+      modules.remove(key, known);
     }
-    ModuleDecoder made = new ModuleDecoder(this, module);
-    known = modules.asMap().putIfAbsent(key, made);
-    return known != null ? known : made;
+    return modules.putIfAbsent(key, new ModuleDecoder(this, module));
   }
 
   /** Makes later decoders look anew for the files that their debug information refers to. */
   public void forgetModules() {
-    modules.invalidateAll();
+    modules.clear();
   }
 
   void checkOpen() {
@@ -236,7 +227,7 @@ public final class Engine implements Symbolizer {
   @Override
   public void close() {
     closed = true;
-    modules.invalidateAll();
+    modules.clear();
     sources.close();
   }
 }

@@ -1,6 +1,5 @@
 package dev.stackdecoder.core.internal;
 
-import com.github.benmanes.caffeine.cache.Cache;
 import dev.stackdecoder.core.internal.index.Hit;
 import dev.stackdecoder.core.internal.index.Index;
 import dev.stackdecoder.core.internal.index.Name;
@@ -24,7 +23,7 @@ final class FrameNames {
 
   private final int serial = SERIALS.incrementAndGet();
   private final Index index;
-  private final Cache<Key, @Nullable Object[]> cache;
+  private final BoundedCache<Key, @Nullable Object[]> cache;
   private final boolean demangle;
 
   /** A real function's names, and whether its offsets count from its symbol or from its piece. */
@@ -51,7 +50,7 @@ final class FrameNames {
     }
   }
 
-  FrameNames(Index index, Cache<Key, @Nullable Object[]> cache, boolean demangle) {
+  FrameNames(Index index, BoundedCache<Key, @Nullable Object[]> cache, boolean demangle) {
     this.index = index;
     this.cache = cache;
     this.demangle = demangle;
@@ -95,12 +94,8 @@ final class FrameNames {
   /** Slots hold immutable values, so threads share a page without a lock. */
   private @Nullable Object[] page(int kind, int number) {
     Key key = new Key(serial, kind, number / PAGE_SIZE);
-    @Nullable Object[] page = cache.getIfPresent(key);
-    if (page == null) {
-      page = new Object[PAGE_SIZE];
-      cache.put(key, page);
-    }
-    return page;
+    @Nullable Object[] page = cache.get(key);
+    return page != null ? page : cache.putIfAbsent(key, new Object[PAGE_SIZE]);
   }
 
   private Function choose(int name, List<Index.Symbol> aliases, boolean sameStart) {

@@ -128,8 +128,7 @@ final class ModuleIndex {
     boolean partial =
         offsets != null
             && offsets.length < LARGE_BATCH
-            && debugInfo != null
-            && debugInfo.bytes().size() >= SMALL_MODULE
+            && (debugInfo != null ? debugInfo : module.file()).bytes().size() >= SMALL_MODULE
             && partialBuilds++ < PARTIAL_BUILDS
             && entry.countPartialBuild() <= PARTIAL_BUILDS;
     return build(entry, partial && offsets != null ? union(current, offsets) : null);

@@ -186,7 +186,7 @@ final class ElfImage implements Image {
           .stream(Section.SYMTAB, "minidebuginfo");
     }
     PltStubs.stream(file, sink);
-    CallFrameSection frames = ehFrame();
+    CallFrameSection frames = sink.wantsBounds() ? ehFrame() : null;
     if (frames != null) {
       frames.bounds(sink);
     }

@@ -67,6 +67,9 @@ final class FunctionSymbols {
       return;
     }
     long start = isFunction ? entryPoint(symbol.value) : symbol.value;
+    if (!sink.wantsSymbols(start, start + 1)) {
+      return;
+    }
     Section home =
         file.hasSectionHeaders && symbol.sectionIndex < file.sections.size()
             ? file.sections.get(symbol.sectionIndex)

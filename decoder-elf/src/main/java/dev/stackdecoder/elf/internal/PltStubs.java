@@ -33,13 +33,14 @@ final class PltStubs implements Relocations.Visitor {
 
   static void stream(ElfFile file, SymbolSink sink) {
     Section dynamicSymbols = file.sectionOfType(Section.DYNSYM);
-    if (dynamicSymbols == null) {
-      return;
-    }
-    PltStubs stubs = new PltStubs(file, dynamicSymbols, sink);
-    Relocations.forEach(file, stubs);
+    PltStubs stubs = null;
     for (Section section : file.sections) {
-      if (section.isCode() && section.hasBytes() && section.name().startsWith(".plt")) {
+      boolean isPlt = section.isCode() && section.hasBytes() && section.name().startsWith(".plt");
+      if (dynamicSymbols != null && isPlt && sink.wantsSymbols(section.address(), section.end())) {
+        if (stubs == null) {
+          stubs = new PltStubs(file, dynamicSymbols, sink);
+          Relocations.forEach(file, stubs);
+        }
         stubs.decode(section);
       }
     }

@@ -31,6 +31,7 @@ public final class IndexBuild {
 
   private final List<Image> images;
   private final @Nullable Image debugImage;
+  private final long @Nullable [] wanted;
   private final IndexWriter writer = new IndexWriter();
   private final UnitMerger merger;
   private final Semaphore ahead = new Semaphore(MAX_AHEAD);
@@ -68,6 +69,7 @@ public final class IndexBuild {
   public IndexBuild(List<Image> images, @Nullable Image debugImage, long @Nullable [] wanted) {
     this.images = images;
     this.debugImage = debugImage;
+    this.wanted = wanted;
     this.unsettled = wanted;
     this.merger = new UnitMerger(writer, wanted);
   }
@@ -108,11 +110,7 @@ public final class IndexBuild {
   }
 
   private void writeSymbols() {
-    SymbolCollector collector = new SymbolCollector();
-    for (int i = images.size() - 1; i >= 0; i--) {
-      collector.collect(images.get(i));
-    }
-    collector.writeTo(writer);
+    SymbolCollector.of(images, wanted).writeTo(writer);
   }
 
   private final class Pass implements Runnable {

@@ -6,20 +6,27 @@ import dev.stackdecoder.internal.Order;
 import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.SymbolSink;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns symbols and unwind ranges into disjoint functions. A name never reaches past what is known
  * to be its function, so an address after a small export stays unnamed.
  */
 final class SymbolCollector implements SymbolSink {
+  private static final long NEAR = 64 << 10;
+
   private final List<Symbol> symbols = new ArrayList<>();
   private final LongList boundStarts = new LongList();
   private final LongList boundEnds = new LongList();
   private long base;
+
+  /** The sorted offsets of a quick look; null to collect everything. */
+  private final long @Nullable [] near;
 
   private record Symbol(
       String name, long start, long end, boolean sized, Binding binding, String source) {}
@@ -45,9 +52,52 @@ final class SymbolCollector implements SymbolSink {
     }
   }
 
-  void collect(Image image) {
-    base = image.loadBase();
-    image.symbols(this);
+  private SymbolCollector(List<Image> images, long @Nullable [] near) {
+    this.near = near;
+    for (int i = images.size() - 1; i >= 0; i--) {
+      base = images.get(i).loadBase();
+      images.get(i).symbols(this);
+    }
+  }
+
+  /**
+   * The symbols that decide these sorted offsets, or all if null. Where a symbol with a size starts
+   * shortly before an offset and covers it, nothing further away can change the answer.
+   */
+  static SymbolCollector of(List<Image> images, long @Nullable [] wanted) {
+    SymbolCollector nearby = wanted == null ? null : new SymbolCollector(images, wanted);
+    return nearby != null && wanted != null && nearby.covers(wanted)
+        ? nearby
+        : new SymbolCollector(images, null);
+  }
+
+  private boolean covers(long[] offsets) {
+    BitSet covered = new BitSet();
+    for (Symbol symbol : symbols) {
+      if (symbol.sized()) {
+        covered.set(
+            Order.floor(offsets, symbol.start() - 1) + 1,
+            Math.max(
+                    Order.floor(offsets, symbol.start() - 1),
+                    Order.floor(offsets, Math.min(symbol.end() - 1, symbol.start() + NEAR)))
+                + 1);
+      }
+    }
+    return covered.cardinality() == offsets.length;
+  }
+
+  @Override
+  public boolean wantsSymbols(long start, long end) {
+    if (near == null) {
+      return true;
+    }
+    int next = Order.floor(near, start - base - 1) + 1;
+    return next < near.length && near[next] - (end - base) < NEAR;
+  }
+
+  @Override
+  public boolean wantsBounds() {
+    return near == null;
   }
 
   @Override
