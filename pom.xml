@@ -353,5 +353,56 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- scripts/compare-api names a folder with the jars of an earlier commit. -->
+      <id>compare-api</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${api.baseline}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>decoder-(api|demangle|core|process)|crash-.*</includeModule>
+                </includeModules>
+                <includeExclusively>true</includeExclusively>
+                <includes>
+                  <include>dev.stackdecoder</include>
+                  <include>dev.stackdecoder.spi</include>
+                  <include>dev.stackdecoder.demangle</include>
+                  <include>dev.stackdecoder.core</include>
+                  <include>dev.stackdecoder.process</include>
+                  <include>dev.stackdecoder.report</include>
+                  <include>dev.stackdecoder.client</include>
+                </includes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
