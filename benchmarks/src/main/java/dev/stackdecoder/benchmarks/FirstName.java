@@ -31,11 +31,19 @@ public final class FirstName {
       times[2][run] = nm();
     }
     Arrays.stream(times).forEach(Arrays::sort);
-    System.out.printf("open %.0f ms, first name %.0f ms, nm %.0f ms%n", times[0][RUNS / 2], times[1][RUNS / 2], times[2][RUNS / 2]);
+    System.out.printf(
+        "open %.0f ms, first name %.0f ms, nm %.0f ms%n",
+        times[0][RUNS / 2], times[1][RUNS / 2], times[2][RUNS / 2]);
   }
 
   private static String inFreshJvm(Scratch cache) {
-    return Command.of(home().resolve("bin/java"), "-cp", System.getProperty("java.class.path"), FirstName.class.getName(), cache.path()).output();
+    return Command.of(
+            home().resolve("bin/java"),
+            "-cp",
+            System.getProperty("java.class.path"),
+            FirstName.class.getName(),
+            cache.path())
+        .output();
   }
 
   /** The milliseconds to open a decoder, and then those to its first answer. */

@@ -42,8 +42,13 @@ record Race(Map<Contender, Cost> medians) {
   void printRow(String work, Contender ours, List<Contender> peers) {
     double fastest = peers.stream().mapToDouble(peer -> of(peer).seconds()).min().orElseThrow();
     List<String> others = peers.stream().map(peer -> peer.name() + " " + of(peer)).toList();
+    double ratio = of(ours).seconds() / Math.min(fastest, Contender.PATIENCE_SECONDS);
     System.out.printf(
-        "| %s | %s | %s | %.2f |%n",
-        work, of(ours), String.join("; ", others), of(ours).seconds() / fastest);
+        "| %s | %s | %s | %s%.2f |%n",
+        work,
+        of(ours),
+        String.join("; ", others),
+        Double.isInfinite(fastest) ? "under " : "",
+        ratio);
   }
 }

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /** Runs us and the native symbolizers on libjvm, and prints a Markdown table. */
 public final class SideBySide {
-  private static final List<String> ROWS = List.of("few", "many", "cached", "index");
+  private static final List<String> ROWS =
+      List.of("few", "many", "cached", "index", "scale", "formats");
   private static final int FEW = 30;
   private static final int MANY = 100_000;
 
@@ -46,6 +47,8 @@ public final class SideBySide {
           case "many" -> table.many();
           case "cached" -> table.manyCached();
           case "index" -> table.indexing();
+          case "scale" -> Scaling.printRows(scratch, table.workload);
+          case "formats" -> OtherFormats.printRows(scratch);
           default -> throw new IllegalArgumentException("the rows are " + ROWS + ", not " + row);
         }
       }
@@ -56,9 +59,40 @@ public final class SideBySide {
     Path input = scratch.addresses("few", Arrays.copyOf(addresses, FEW), "");
     Contender cold = decode(input, emptyCache).emptying(emptyCache);
     Contender cached = decode(input, fullCache);
-    Race race = race(dwarfPeers(input), cold, cached);
+    Contender report =
+        Contender.ours(
+            nothing,
+            "report",
+            crashLog(),
+            "--symbols",
+            workload.debugFolder(),
+            "--cache-dir",
+            fullCache);
+    // The report's other modules get their indexes too.
+    for (int run = 0; run < 3; run++) {
+      report.run(scratch);
+    }
+    Race race = race(dwarfPeers(input), cold, cached, report);
     race.printRow("30 addresses, empty cache", cold, dwarfPeers(input));
     race.printRow("30 addresses, index cached", cached, dwarfPeers(input));
+    race.printRow("One crash log, index cached", report, dwarfPeers(input));
+  }
+
+  private Path crashLog() {
+    Path log = scratch.resolve("hs_err.log");
+    Path java = workload.library().resolveSibling("../../bin/java").normalize();
+    Command.of(
+            java,
+            "-Xmx16m",
+            "-XX:+CrashOnOutOfMemoryError",
+            "-XX:-CreateCoredumpOnCrash",
+            "-XX:ErrorFile=" + log,
+            "-cp",
+            System.getProperty("java.class.path"),
+            Exhaustion.class.getName(),
+            1 << 26)
+        .run();
+    return log;
   }
 
   private void many() throws IOException, InterruptedException {
