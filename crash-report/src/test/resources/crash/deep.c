@@ -14,10 +14,20 @@ volatile int sink = 3;
 void __chkstk(void) {}
 #endif
 
+#ifdef POPPED
+// The epilog as GCC describes it, with a load moved behind the pop.
+int fourth(int *where, volatile char *scratch);
+__asm__(
+    ".text; .type fourth, @function; fourth: .cfi_startproc;"
+    "push %rbp; .cfi_def_cfa_offset 16; .cfi_offset rbp, -16;"
+    "pop %rbp; .cfi_def_cfa_offset 8; mov (%rdi), %eax; ret;"
+    ".cfi_endproc; .size fourth, .-fourth");
+#else
 FRAME int fourth(int *where, volatile char *scratch) {
   *where = scratch[0];  // fourth
   return sink;
 }
+#endif
 
 FRAME int third(int *where) {
 #ifdef ALLOCA
@@ -28,6 +38,16 @@ FRAME int third(int *where) {
   scratch[0] = 1;
   return fourth(where, scratch) + scratch[0];  // third
 }
+
+#ifdef RECURSIVE
+// HotSpot sees only the callers of the one with a frame pointer.
+int odd(int *where, int depth);
+FRAME __attribute__((optimize("no-omit-frame-pointer"))) int even(int *where, int depth) {
+  return sink = depth ? odd(where, depth - 1) : third(where);
+}
+FRAME int odd(int *where, int depth) { return sink = even(where, depth); }
+#define third(where) even(where, 2)
+#endif
 
 FRAME int second(int *where) {
   int kept = sink;

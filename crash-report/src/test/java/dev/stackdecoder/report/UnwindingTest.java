@@ -140,6 +140,37 @@ class UnwindingTest {
   }
 
   @Test
+  void goesOnFromAFaultAfterTheFramePointerWasPopped() throws IOException {
+    ResolvedReport report = local(JniCrash.crash(folder, library("gcc -DALLOCA -DPOPPED"), "poke"));
+    assertThat(nativeTop(report)).hasSize(4).endsWith(FOUR_FRAMES.get(2), FOUR_FRAMES.get(3));
+  }
+
+  @Test
+  void fillsTheGapsInARecursion() throws IOException {
+    ResolvedReport report = local(JniCrash.crash(folder, library("gcc -DRECURSIVE"), "poke"));
+    assertThat(nativeTop(report).stream().map(frame -> frame.substring(0, frame.indexOf(':'))))
+        .containsExactly(
+            "fourth", "third", "even", "odd", "even", "odd", "even", "second", "Java_Bugs_poke");
+    assertThat(text(local(text(report)))).isEqualTo(text(report));
+  }
+
+  @Test
+  void unwindsTheWindowsJdksOwnLibrary() throws IOException {
+    JniCrash.compile(Resources.copy("/crash/BadInflater.java", folder));
+    Wine.java(
+            JniCrash.options("crash.log"),
+            "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
+            "BadInflater")
+        .in(folder)
+        .run();
+    ResolvedReport report =
+        local(Reports.read(folder.resolve("crash.log")), Wine.jdk().resolve("bin"));
+    assertThat(report.frames().stream().filter(ReportFrame::unwound).map(ReportFrame::function))
+        .endsWith("Java_java_util_zip_Inflater_reset");
+    assertThat(report.notes()).isEmpty();
+  }
+
+  @Test
   void anotherBuildRecoversNothing() throws IOException {
     String log = JniCrash.crash(folder, library("gcc"), "poke");
     library("gcc -DBUFFER=64");

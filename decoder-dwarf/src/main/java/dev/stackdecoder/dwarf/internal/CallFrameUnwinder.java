@@ -29,7 +29,7 @@ public final class CallFrameUnwinder implements Unwinder {
       CallFrameSection.Description entry = section.describing(address);
       if (entry != null) {
         return new Step(registers, memory)
-            .apply(new CallFrameRules(section, entry, address), entry.common());
+            .apply(new CallFrameRules(section, entry, address), entry.common(), top);
       }
     }
     throw new Stopped("no unwind table covers it");
@@ -45,8 +45,8 @@ public final class CallFrameUnwinder implements Unwinder {
       this.memory = memory;
     }
 
-    @Nullable Map<String, Long> apply(CallFrameRules rules, CallFrameSection.Common common)
-        throws Stopped {
+    @Nullable Map<String, Long> apply(
+        CallFrameRules rules, CallFrameSection.Common common, boolean top) throws Stopped {
       Rule returnRule = rules.registers.get(common.returnRegister);
       if (returnRule instanceof Undefined) {
         return null;
@@ -62,7 +62,9 @@ public final class CallFrameUnwinder implements Unwinder {
           caller.put(name, value(rule.getValue()));
         } catch (Stopped unknown) {
           // It matters only if a later frame needs it.
-          caller.remove(name);
+          if (!(top && wasPopped(rule.getValue(), frame))) {
+            caller.remove(name);
+          }
         }
       }
       String link = names.name(common.returnRegister);
@@ -78,6 +80,13 @@ public final class CallFrameUnwinder implements Unwinder {
         caller.remove(link);
       }
       return caller;
+    }
+
+    /** After a pop, GCC's rule still names the slot, and the register has its value back. */
+    private boolean wasPopped(Rule rule, long frame) throws Stopped {
+      return rule instanceof FromFrame from
+          && from.saved()
+          && frame + from.offset() < Known.register(registers, SP);
     }
 
     private long value(Rule rule) throws Stopped {
