@@ -5,6 +5,7 @@ import static dev.stackdecoder.report.Reports.text;
 import static dev.stackdecoder.report.Reports.untrusted;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.stackdecoder.report.internal.resolve.ResolveOptions;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Resources;
@@ -69,6 +70,14 @@ class TombstoneTest {
     assertThat(text(report)).endsWith(frame + "  " + name + "+0x4  (no line)\n");
     assertThat(at(report, "/modules/0/match")).isEqualTo("build-id");
     assertThat(text(untrusted(text(report), symbols))).isEqualTo(text(report));
+
+    Path jar = Path.of(System.getProperty("java.home"), "bin", "jar");
+    Command.of(jar, "cfM", "base.apk", "symbols").in(folder).output();
+    ResolveOptions besideApk = ResolveOptions.local(folder);
+    assertThat(text(Reports.resolve(tombstone, besideApk))).isEqualTo(text(report));
+    String nameless = tombstone.replace(" (BuildId: " + BUILD_ID + ")", "");
+    assertThat(at(Reports.resolve(nameless, besideApk), "/frames/0/status"))
+        .isEqualTo("module-not-found");
 
     String other =
         tombstone.replace("base.apk (offset 0x4000)", "libfar.so").replace("eeff", "0000");

@@ -144,11 +144,12 @@ public final class ModuleDecoder implements FileDecoder {
 
   private DecodedFrame unnamed(Hit hit, long offset) {
     DecodedFrame frame =
-        DecodedFrame.unresolved(name, offset, Status.NO_SYMBOL, whyUnnamed(offset));
+        DecodedFrame.unresolved(
+            name, offset, Status.NO_SYMBOL, whyUnnamed(offset, hit.hasBounds()));
     return hit.hasBounds() ? frame.inUnnamedFunction(hit.symbolStart(), hit.symbolEnd()) : frame;
   }
 
-  private String whyUnnamed(long offset) {
+  private String whyUnnamed(long offset, boolean inFunction) {
     boolean inCode = image.segments().isEmpty();
     for (Segment segment : image.segments()) {
       inCode |= segment.executable() && segment.contains(offset + image.loadBase());
@@ -163,7 +164,8 @@ public final class ModuleDecoder implements FileDecoder {
     if (!module.refusals().isEmpty()) {
       return String.join("; ", module.refusals());
     }
-    if (module.hasPrivateSymbols()) {
+    // "strip -x" leaves a symbol table, and takes the local functions out of it.
+    if (module.hasPrivateSymbols() && !inFunction) {
       return "no function known to "
           + name
           + " holds this address; check that the file is the build that ran";

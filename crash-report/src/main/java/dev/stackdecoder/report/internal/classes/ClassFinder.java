@@ -1,52 +1,63 @@
 package dev.stackdecoder.report.internal.classes;
 
+import dev.stackdecoder.report.internal.model.Platform;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.module.InvalidModuleDescriptorException;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Reads the class files of some names from folders and jars, opening each jar once. */
 final class ClassFinder {
-  private static final int MAX_CLASS_BYTES = 16 << 20;
+  static final int MAX_CLASS_BYTES = 16 << 20;
+  private static final short JAVA_17_CLASS = 61;
   private static final int MAX_ROOTS = 10_000;
   private static final List<String> FOLDERS_IN_JAR =
       List.of("", "BOOT-INF/classes/", "WEB-INF/classes/", "classes/");
 
+  private static final Pattern JDK_NAME = Pattern.compile("(java|jdk|sun)\\..*");
+
   private final Set<String> names;
-  private final int javaVersion;
+  private final Platform platform;
   private final boolean firstOnly;
   private final Map<String, List<ClassFile>> found = new HashMap<>();
   private final Deque<Path> roots = new ArrayDeque<>();
 
-  private ClassFinder(Set<String> names, int javaVersion, boolean firstOnly) {
+  private ClassFinder(Set<String> names, Platform platform, boolean firstOnly) {
     this.names = names;
-    this.javaVersion = javaVersion;
+    this.platform = platform;
     this.firstOnly = firstOnly;
   }
 
   /**
    * The classes by name.
    *
-   * @param javaVersion picks among the versions in a multi-release jar
+   * @param platform picks among the versions in a multi-release jar, and among JDKs
    * @param firstOnly whether the roots are a class path, on which the first class hides the others
    */
   static Map<String, List<ClassFile>> find(
-      Set<String> names, List<Path> roots, int javaVersion, boolean firstOnly) {
-    ClassFinder finder = new ClassFinder(names, javaVersion, firstOnly);
+      Set<String> names, List<Path> roots, Platform platform, boolean firstOnly) {
+    ClassFinder finder = new ClassFinder(names, platform, firstOnly);
     finder.roots.addAll(roots);
     Set<Path> seen = new HashSet<>();
     while (!finder.roots.isEmpty() && seen.size() < MAX_ROOTS && !finder.isDone()) {
@@ -84,8 +95,11 @@ final class ClassFinder {
   }
 
   private void searchJar(Path file) throws IOException {
-    Runtime.Version version = Runtime.Version.parse(String.valueOf(Math.max(javaVersion, 8)));
+    Runtime.Version version = Runtime.Version.parse(String.valueOf(Math.max(platform.major(), 8)));
     try (JarFile jar = new JarFile(file.toFile(), false, ZipFile.OPEN_READ, version)) {
+      if (file.toString().endsWith(".jmod") && isOfAnotherJdk(jar)) {
+        return;
+      }
       for (String name : names) {
         for (String folder : FOLDERS_IN_JAR) {
           ZipEntry entry = jar.getEntry(folder + entryName(name));
@@ -94,6 +108,7 @@ final class ClassFinder {
           }
         }
       }
+      searchInnerJars(jar);
       Manifest manifest = firstOnly && !isDone() ? jar.getManifest() : null;
       String more =
           manifest == null
@@ -104,6 +119,53 @@ final class ClassFinder {
         if (!entries[i].isEmpty() && !entries[i].replace('\\', '/').startsWith("//")) {
           roots.addFirst(file.resolveSibling(entries[i].replace("%20", " ")));
         }
+      }
+    }
+  }
+
+  /** Most methods keep their code from one update to the next, while their lines move. */
+  private boolean isOfAnotherJdk(JarFile jmod) throws IOException {
+    ZipEntry entry = jmod.getEntry("classes/module-info.class");
+    if (entry == null) {
+      return false;
+    }
+    try (InputStream in = jmod.getInputStream(entry)) {
+      ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(MAX_CLASS_BYTES));
+      if (bytes.limit() > 8 && bytes.getShort(6) > JAVA_17_CLASS) {
+        // The reader refuses a class newer than itself, though the format has stayed the same.
+        bytes.putShort(6, JAVA_17_CLASS);
+      }
+      ModuleDescriptor module = ModuleDescriptor.read(bytes);
+      String version = Pattern.quote(module.rawVersion().orElse("unknown"));
+      return JDK_NAME.matcher(module.name()).matches()
+          && !String.valueOf(platform.version()).matches(version + "([-+].*)?");
+    } catch (InvalidModuleDescriptorException e) {
+      return true;
+    }
+  }
+
+  private void searchInnerJars(JarFile jar) {
+    Map<String, String> wanted = new HashMap<>();
+    for (String name : names) {
+      if (!JDK_NAME.matcher(name).matches() && !(firstOnly && found.containsKey(name))) {
+        wanted.put(entryName(name), name);
+      }
+    }
+    if (wanted.isEmpty()) {
+      return;
+    }
+    NestedJar inner = new NestedJar(jar, platform.major());
+    for (ZipEntry entry : Collections.list(jar.entries())) {
+      try {
+        if (entry.getName().endsWith(".jar")) {
+          for (var content : inner.read(entry, wanted.keySet()).entrySet()) {
+            add(
+                Objects.requireNonNull(wanted.get(content.getKey())),
+                new ByteArrayInputStream(content.getValue()));
+          }
+        }
+      } catch (IOException e) {
+        // The other jars still serve.
       }
     }
   }

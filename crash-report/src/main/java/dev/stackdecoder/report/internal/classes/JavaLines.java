@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.classes;
 
 import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.model.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ public final class JavaLines {
       List<LogFrame> otherFrames,
       List<Path> classPath,
       List<Path> symbolPaths,
-      int javaVersion) {
+      Platform platform) {
     Map<String, List<Use>> uses = new HashMap<>();
     LogFrame above = null;
     for (LogFrame frame : stack) {
@@ -45,8 +46,8 @@ public final class JavaLines {
     for (LogFrame frame : otherFrames) {
       note(uses, frame, null);
     }
-    var onClassPath = ClassFinder.find(uses.keySet(), classPath, javaVersion, true);
-    var given = ClassFinder.find(uses.keySet(), symbolPaths, javaVersion, false);
+    var onClassPath = ClassFinder.find(uses.keySet(), classPath, platform, true);
+    var given = ClassFinder.find(uses.keySet(), symbolPaths, platform, false);
     uses.forEach(
         (name, itsUses) -> {
           List<ClassFile> files = new ArrayList<>(onClassPath.getOrDefault(name, List.of()));

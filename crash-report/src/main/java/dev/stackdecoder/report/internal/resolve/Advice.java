@@ -112,6 +112,10 @@ public final class Advice {
     if (haveBinary) {
       return "give --symbols its " + debugFile + ", from the same build";
     }
+    if (module.name().endsWith(".apk") && module.identity() == null) {
+      return "the report gives neither the library's name nor its build id, so use decode -e on"
+          + " the library that lies at the printed offset in the APK";
+    }
     return module.isArbitrary()
         ? "give --symbols the library that crashed, or the jar or APK that it came from"
         : "give --symbols the build that crashed, with its " + debugFile;

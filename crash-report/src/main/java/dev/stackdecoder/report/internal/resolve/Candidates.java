@@ -113,7 +113,13 @@ final class Candidates {
   }
 
   private List<Path> archives() {
-    return applications ? local.classPath() : List.of();
+    List<Path> archives = new ArrayList<>(applications ? local.classPath() : List.of());
+    for (String path : paths) {
+      int end = path.indexOf(".apk");
+      Path apk = end < 0 ? null : local.besideLog(path.substring(0, end) + ".apk");
+      archives.addAll(apk == null ? List.of() : List.of(apk));
+    }
+    return archives;
   }
 
   private List<Candidate> served() {
@@ -137,7 +143,10 @@ final class Candidates {
       paths.forEach(path -> places.add("at " + path));
       places.addAll(local.hasLogFolder() ? List.of("beside the report") : List.of());
     }
-    places.addAll(archives().isEmpty() ? List.of() : List.of("in the jars of its class path"));
+    places.addAll(
+        !applications || local.classPath().isEmpty()
+            ? List.of()
+            : List.of("in the jars of its class path"));
     List<Path> roots = engine.settings().symbols();
     if (!roots.isEmpty() || engine.sources().store() != null) {
       places.add(
@@ -191,6 +200,9 @@ final class Candidates {
   }
 
   private List<Candidate> open(Path path, Claim claim) {
+    if (path.toString().endsWith(".apk")) {
+      return List.of();
+    }
     try {
       return claimed(engine.images(path), claim);
     } catch (UnreadableFileException e) {

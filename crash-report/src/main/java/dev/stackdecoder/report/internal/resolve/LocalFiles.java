@@ -52,7 +52,7 @@ final class LocalFiles {
         boolean wildcard = entry.endsWith("*");
         Path path = resolve(wildcard ? entry.substring(0, entry.length() - 1) : entry);
         if (path != null && wildcard) {
-          found.addAll(jarsIn(path));
+          found.addAll(filesIn(path, ".jar"));
         } else if (path != null && (Files.isRegularFile(path) || Files.isDirectory(path))) {
           found.add(path);
         } else if (entry.endsWith(".jar")) {
@@ -65,11 +65,11 @@ final class LocalFiles {
     return classPath;
   }
 
-  static List<Path> jarsIn(Path folder) {
+  static List<Path> filesIn(Path folder, String ending) {
     List<Path> jars = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
-        if (file.toString().endsWith(".jar") && Files.isRegularFile(file)) {
+        if (file.toString().endsWith(ending) && Files.isRegularFile(file)) {
           jars.add(file);
         }
       }

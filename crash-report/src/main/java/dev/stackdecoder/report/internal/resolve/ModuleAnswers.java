@@ -193,7 +193,7 @@ final class ModuleAnswers {
     boolean saidAlready =
         status == Status.NO_SYMBOL && Advice.owner(log, module, path) == Advice.Owner.APPLICATION;
     String archive = best == null ? null : best.checked().file().archive();
-    if (advice != null && archive != null) {
+    if (advice != null && archive != null && Advice.owner(log, module, path) != Advice.Owner.JDK) {
       advice = "it ships stripped in " + archive + ", so ask its publisher for the debug file";
       saidAlready = false;
     }

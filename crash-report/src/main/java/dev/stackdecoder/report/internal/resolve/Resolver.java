@@ -125,7 +125,8 @@ public final class Resolver {
     List<Path> symbolPaths = new ArrayList<>();
     for (Path root : engine.settings().symbols()) {
       symbolPaths.add(root);
-      symbolPaths.addAll(Files.isDirectory(root) ? LocalFiles.jarsIn(root) : List.of());
+      symbolPaths.addAll(Files.isDirectory(root) ? LocalFiles.filesIn(root, ".jar") : List.of());
+      symbolPaths.addAll(LocalFiles.filesIn(root.resolve("jmods"), ".jmod"));
     }
     FileStore store = engine.sources().store();
     if (store != null) {
@@ -140,7 +141,7 @@ public final class Resolver {
       symbolPaths.addAll(store.jarsWith(classes));
     }
     return new JavaLines(
-        log.stack(), log.otherFrames(), local.classPath(), symbolPaths, log.platform().major());
+        log.stack(), log.otherFrames(), local.classPath(), symbolPaths, log.platform());
   }
 
   private ReportFrame answer(Entry entry, JavaLines lines) {

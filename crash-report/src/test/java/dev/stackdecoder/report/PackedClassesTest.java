@@ -1,0 +1,86 @@
+package dev.stackdecoder.report;
+
+import static dev.stackdecoder.report.Reports.line;
+import static dev.stackdecoder.report.Reports.local;
+import static dev.stackdecoder.report.Reports.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Classes and libraries that lie in a jar inside a jar, or in a JDK's modules. */
+class PackedClassesTest {
+  @TempDir static Path build;
+  private static String log;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void crash() throws IOException {
+    Path library = JniCrash.library(build);
+    log = JniCrash.crash(JniCrash.classes(build, 0), library, "poke");
+  }
+
+  private static byte[] zip(Map<String, byte[]> entries) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(bytes)) {
+      for (Map.Entry<String, byte[]> entry : new TreeMap<>(entries).entrySet()) {
+        out.putNextEntry(new ZipEntry(entry.getKey()));
+        out.write(entry.getValue());
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  @Test
+  void aJarInsideAJarOnTheClassPathGivesLinesAndLibraries() throws IOException {
+    byte[] moved = Files.readAllBytes(JniCrash.classes(folder, 3).resolve("Bugs.class"));
+    byte[] inner =
+        zip(
+            Map.of(
+                "Bugs.class",
+                moved,
+                "META-INF/versions/11/Bugs.class",
+                Files.readAllBytes(build.resolve("Bugs.class")),
+                "META-INF/versions/99/Bugs.class",
+                moved,
+                "native/libbugs.so",
+                Files.readAllBytes(build.resolve("libbugs.so"))));
+    Path app = folder.resolve("app.jar");
+    Files.write(
+        app,
+        zip(
+            Map.of(
+                "BOOT-INF/lib/a.jar",
+                "Bugs.class".getBytes(UTF_8),
+                "BOOT-INF/lib/bugs.jar",
+                inner)));
+    String packed = log.replace(build + "/", "/gone/").replace(build.toString(), app.toString());
+    assertThat(text(local(packed)))
+        .contains("(Bugs.java:" + line("Bugs.java", "java-poke") + ")", "(unwound)");
+  }
+
+  @Test
+  void theJdksClassesComeOnlyFromTheReportsVersion() {
+    Path home = Path.of(System.getProperty("java.home"));
+    assumeTrue(Files.isDirectory(home.resolve("jmods")), "needs a JDK with jmods");
+    String inJdk =
+        log.replaceAll("j  Bugs.main.*", "j  java.lang.Thread.getName()Ljava/lang/String;+1")
+            .replaceAll("j  Bugs.(run|poke).*\\n", "");
+    assertThat(text(local(inJdk, home))).contains("(Thread.java:");
+    String update =
+        inJdk.replace(System.getProperty("java.version"), Runtime.version().feature() + ".0.999");
+    assertThat(text(local(update, home))).doesNotContain("(Thread.java:");
+  }
+}
