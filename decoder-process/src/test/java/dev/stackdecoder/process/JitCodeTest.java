@@ -3,16 +3,20 @@ package dev.stackdecoder.process;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.Frame;
+import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Tools;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JitCodeTest {
   @Test
@@ -27,16 +31,37 @@ class JitCodeTest {
     }
   }
 
-  @Test
-  void namesStubsAndLeavesNoFileBehind() throws JMException {
-    Tools.assumeLinux();
-    long heap = addressAfter("compilerCodecache", "'non-nmethods'.*\\s+bounds \\[0x(\\w+)");
-    try (ProcessDecoder process = ProcessDecoder.open()) {
-      List<Frame> frames =
-          process.decodeAll(LongStream.range(0, 256).map(i -> heap + i * 8192).toArray());
-      assertThat(frames).extracting(Frame::function).contains("Interpreter");
+  /** Prints the names all over the heap of stubs, and whether a map of them was left behind. */
+  public static final class Host {
+    public static void main(String[] arguments) throws JMException {
+      long heap = addressAfter("compilerCodecache", "'non-nmethods'.*\\s+bounds \\[0x(\\w+)");
+      try (ProcessDecoder process = ProcessDecoder.open()) {
+        process
+            .decodeAll(LongStream.range(0, 256).map(i -> heap + i * 8192).toArray())
+            .forEach(frame -> System.out.println(frame.function()));
+      }
+      Path map = Path.of("/tmp/perf-" + ProcessHandle.current().pid() + ".map");
+      System.out.println(Files.exists(map) ? "left" : "clean");
     }
-    assertThat(Path.of("/tmp/perf-" + ProcessHandle.current().pid() + ".map")).doesNotExist();
+
+    private Host() {}
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {17, 25})
+  void namesStubsAndLeavesNoFileBehind(int jdk, @TempDir Path folder) {
+    Tools.assumeLinux();
+    String output =
+        Command.of(
+                Tools.jdk(jdk).resolve("bin/java"),
+                "--enable-native-access=ALL-UNNAMED",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Host.class.getName())
+            .output();
+    assertThat(output.lines()).contains("Interpreter").endsWith("clean");
+    assertThat(folder).isDirectoryNotContaining("glob:**.map");
   }
 
   private static long addressAfter(String command, String pattern) throws JMException {

@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Resources;
 import dev.stackdecoder.testing.Tools;
+import dev.stackdecoder.testing.Wine;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,12 +35,12 @@ class NativeStackTest {
       }
       STACKS.add(
           PROCESS.nativeStack().stream()
-              .filter(frame -> !"libjvm.so".equals(frame.module()))
+              .filter(frame -> !String.valueOf(frame.module()).matches("libjvm.so|jvm.dll"))
               .map(
                   frame ->
                       frame.javaMethod() != null
                           ? "down"
-                          : "libupcall.so".equals(frame.module())
+                          : String.valueOf(frame.module()).contains("upcall")
                               ? frame.function()
                               : frame.module())
               .limit(5)
@@ -47,7 +50,7 @@ class NativeStackTest {
 
     public static void main(String[] arguments) {
       System.load(arguments[0]);
-      for (int i = 0; i < 400; i++) {
+      for (int i = 0; i < Integer.getInteger("rounds", 400); i++) {
         down(1);
       }
       STACKS.forEach(System.out::println);
@@ -60,7 +63,8 @@ class NativeStackTest {
   @CsvSource({
     "17, -O0, inner down inner down libjli.so",
     "25, -O0, inner down inner down libjli.so",
-    "17, -O2, inner inner libjli.so"
+    "17, -O2, inner down inner down libjli.so",
+    "25, -O2, inner down inner down libjli.so"
   })
   void showsTheNativeCallersBetweenJavaFrames(
       int jdk, String optimisation, String expected, @TempDir Path folder) {
@@ -82,5 +86,33 @@ class NativeStackTest {
                 library)
             .output();
     assertThat(output.lines()).singleElement().asString().startsWith(expected);
+  }
+
+  @Test
+  void showsThemOnWindows(@TempDir Path folder) {
+    Path include = Wine.jdk().resolve("include");
+    Path library = folder.resolve("upcall.dll");
+    Command.tool(
+            "x86_64-w64-mingw32-gcc",
+            "-O2",
+            "-g",
+            "-shared",
+            "-I" + include,
+            "-I" + include.resolve("win32"),
+            "-o",
+            library,
+            Resources.copy("/process/upcall.c", folder))
+        .output();
+    String output =
+        Wine.java(
+                "-XX:CompileThresholdScaling=0.01",
+                // Wine reads memory through its server, which is slow.
+                "-Drounds=12",
+                "-cp",
+                Wine.classPath(),
+                Host.class.getName(),
+                Wine.path(library))
+            .output();
+    assertThat(output.lines()).containsExactly("inner down inner down jli.dll");
   }
 }

@@ -4,6 +4,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Unwinder;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -22,6 +23,7 @@ public final class ModuleFile {
   private final Image image;
   private volatile @Nullable String contentHash;
   private volatile @Nullable Integer crc;
+  private @Nullable Unwinder unwinder;
 
   ModuleFile(Path path, String description, ByteSource bytes, Image image) {
     this.description = description;
@@ -128,5 +130,13 @@ public final class ModuleFile {
   @Override
   public String toString() {
     return description;
+  }
+
+  /** Kept, since making one reads the tables. Callers lock it while they use it. */
+  synchronized @Nullable Unwinder unwinder() {
+    if (unwinder == null) {
+      unwinder = image().unwinder();
+    }
+    return unwinder;
   }
 }

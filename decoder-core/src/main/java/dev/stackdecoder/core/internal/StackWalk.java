@@ -21,7 +21,6 @@ public final class StackWalk {
 
   private final Modules modules;
   private final Unwinder.Memory memory;
-  private final Map<Image, @Nullable Unwinder> unwinders = new HashMap<>();
   private final List<Long> addresses = new ArrayList<>();
 
   /** The process's modules. */
@@ -67,13 +66,29 @@ public final class StackWalk {
     }
   }
 
+  /** Walks from the registers that a function will have when its call returns. */
+  public static Result fromCaller(
+      Map<String, Long> registers, Unwinder.Memory memory, Modules modules) {
+    StackWalk walk = new StackWalk(modules, memory);
+    try {
+      walk.follow(registers, registers);
+      return new Result(List.copyOf(walk.addresses), null);
+    } catch (Stopped | UnreadableFileException e) {
+      return new Result(List.copyOf(walk.addresses), e.getMessage());
+    }
+  }
+
   private void run(Map<String, Long> start, boolean badCall) throws Stopped {
     long pc = Known.register(start, Unwinder.PC);
     addresses.add(pc);
-    Map<String, Long> callee = start;
     Place place = modules.placeOf(pc, false);
-    Map<String, Long> caller =
-        badCall ? afterBadCall(start) : place == null ? null : step(place, true, start);
+    follow(start, badCall ? afterBadCall(start) : place == null ? null : step(place, true, start));
+  }
+
+  private void follow(Map<String, Long> start, @Nullable Map<String, Long> firstCaller)
+      throws Stopped {
+    Map<String, Long> callee = start;
+    Map<String, Long> caller = firstCaller;
     while (caller != null && Known.register(caller, Unwinder.PC) != 0) {
       boolean interrupted = caller.containsKey(Unwinder.INTERRUPTED);
       if (!interrupted
@@ -83,8 +98,7 @@ public final class StackWalk {
       if (addresses.size() == MOST_FRAMES) {
         throw new Stopped("the stack is over " + MOST_FRAMES + " frames deep");
       }
-      pc = Known.register(caller, Unwinder.PC);
-      place = accept(pc, interrupted);
+      Place place = accept(Known.register(caller, Unwinder.PC), interrupted);
       callee = caller;
       caller = place == null ? null : step(place, interrupted, callee);
     }
@@ -123,11 +137,13 @@ public final class StackWalk {
     Stopped first = null;
     for (ModuleFile file : place.files().files()) {
       Image image = file.image();
-      Unwinder unwinder = unwinders.computeIfAbsent(image, Image::unwinder);
+      Unwinder unwinder = file.unwinder();
       try {
         if (unwinder != null) {
-          return unwinder.callerOf(
-              image.loadBase() + place.offset() - (top ? 0 : 1), top, registers, memory);
+          synchronized (unwinder) {
+            return unwinder.callerOf(
+                image.loadBase() + place.offset() - (top ? 0 : 1), top, registers, memory);
+          }
         }
       } catch (Stopped e) {
         first = first == null ? e : first;

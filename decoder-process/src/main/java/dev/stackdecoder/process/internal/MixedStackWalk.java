@@ -1,9 +1,12 @@
 package dev.stackdecoder.process.internal;
 
+import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.internal.LongList;
 import dev.stackdecoder.process.internal.StackCopy.Anchor;
 import dev.stackdecoder.process.internal.VmStructs.Unknown;
-import java.util.function.LongPredicate;
+import dev.stackdecoder.process.internal.target.Target;
+import dev.stackdecoder.spi.Unwinder;
+import java.util.Map;
 
 /**
  * Collects the native frames that lie under and between a thread's Java frames on x86-64. The
@@ -15,24 +18,24 @@ final class MixedStackWalk {
   /** Slots of a frame, in words from its frame pointer, as in HotSpot's {@code frame_x86.hpp}. */
   private static final int INTERPRETER_SENDER_SP = -1;
 
-  private static final int ENTRY_CALL_WRAPPER = -6;
+  private static final long ENTRY_CALL_WRAPPER = Target.ON_WINDOWS ? 2 : -6;
 
   private final VmStructs vm;
   private final CodeCache code;
   private final StackCopy stack;
-  private final LongPredicate keepsFramePointer;
+  private final StackWalk.Modules modules;
   private final LongList found = new LongList();
 
-  MixedStackWalk(VmStructs vm, LongPredicate keepsFramePointer) throws Unknown {
+  MixedStackWalk(VmStructs vm, StackCopy stack, StackWalk.Modules modules) throws Unknown {
     this.vm = vm;
     this.code = new CodeCache(vm);
-    this.stack = new StackCopy(vm);
-    this.keepsFramePointer = keepsFramePointer;
+    this.stack = stack;
+    this.modules = modules;
   }
 
   long[] run() {
     try {
-      for (Anchor java = stack.top; java.sp() != 0 && found.size() < NativeStack.MOST_FRAMES; ) {
+      for (Anchor java = stack.top; java.sp() != 0 && found.size() < StackWalk.MOST_FRAMES; ) {
         long entry = entryFrameUnder(java);
         long wrapper = stack.word(entry + ENTRY_CALL_WRAPPER * WORD);
         java = stack.anchorAt(wrapper + vm.of("JavaCallWrapper::_anchor"));
@@ -67,18 +70,21 @@ final class MixedStackWalk {
     return fp;
   }
 
+  /** The stub keeps a frame pointer. Its callers need none, as they have unwind tables. */
   private void addCallersOf(long entry, long limit) throws Unknown {
-    long previous = 0;
-    for (long fp = entry; fp > previous && fp + 2 * WORD <= limit; fp = stack.word(fp)) {
-      long pc = stack.word(fp + WORD);
-      if (pc == 0 || code.contains(pc) || found.size() == NativeStack.MOST_FRAMES) {
-        return;
+    Map<String, Long> caller =
+        Map.of(
+            Unwinder.PC,
+            stack.word(entry + WORD),
+            Unwinder.SP,
+            entry + 2 * WORD,
+            "rbp",
+            stack.word(entry));
+    Unwinder.Memory run = address -> address < limit ? stack.wordOrNull(address) : null;
+    for (long pc : StackWalk.fromCaller(caller, run, modules).addresses()) {
+      if (found.size() < StackWalk.MOST_FRAMES) {
+        found.add(pc);
       }
-      found.add(pc);
-      if (!keepsFramePointer.test(pc)) {
-        return;
-      }
-      previous = fp;
     }
   }
 }

@@ -1,26 +1,20 @@
 package dev.stackdecoder.process.internal;
 
-import com.sun.jna.Function;
-import com.sun.jna.Memory;
-import com.sun.jna.Native;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
-import dev.stackdecoder.Frame;
+import dev.stackdecoder.core.internal.ModuleFiles;
+import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.process.internal.target.ProcessModule;
 import dev.stackdecoder.process.internal.target.Target;
-import java.nio.ByteBuffer;
+import dev.stackdecoder.spi.Unwinder.Stopped;
 import org.jspecify.annotations.Nullable;
 
-/** Captures the calling thread's native frames. */
-final class NativeStack {
-  static final int MOST_FRAMES = 1024;
-
-  private static final int ENDBR64 = 0xfa1e0ff3;
-
-  /** {@code push %rbp; mov %rsp,%rbp}. */
-  private static final int FRAME_PROLOGUE = 0xe5894855;
-
-  private static final int ATTEMPTS = 3;
+/**
+ * Captures the calling thread's native frames. A system's own unwinder is no use for that: it stops
+ * at the first Java frame, and so shows only the call that asked it.
+ */
+final class NativeStack implements StackWalk.Modules {
+  private static final int ATTEMPTS = 8;
+  private static final boolean SUPPORTED =
+      (Target.ON_LINUX || Target.ON_WINDOWS) && System.getProperty("os.arch").equals("amd64");
 
   private final Target target;
   private final ModuleTable table;
@@ -32,25 +26,15 @@ final class NativeStack {
   }
 
   long[] capture() {
-    try {
-      boolean walkable =
-          Target.ON_LINUX
-              && System.getProperty("os.arch").equals("amd64")
-              && target.canReadMemory();
-      long[] addresses = walkable ? throughJavaFrames() : new long[0];
-      return addresses.length > 0 ? addresses : upToJavaFrames();
-    } catch (LinkageError e) {
-      // musl has no backtrace(), and a host may forbid native access.
-      return new long[0];
-    }
-  }
-
-  private long[] throughJavaFrames() {
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    for (int attempt = 0; SUPPORTED && target.canReadMemory() && attempt < ATTEMPTS; attempt++) {
       try {
-        return new MixedStackWalk(structs(), this::keepsFramePointer).run();
+        VmStructs vm = structs();
+        return new MixedStackWalk(vm, new StackCopy(vm, target.memory()), this).run();
       } catch (VmStructs.Unknown e) {
         // The list of threads is replaced whenever one starts or ends.
+      } catch (LinkageError e) {
+        // The JVM is not HotSpot, or the host forbids native access.
+        break;
       }
     }
     return new long[0];
@@ -68,41 +52,16 @@ final class NativeStack {
     return structs;
   }
 
-  /** HotSpot is always built with frame pointers. Any other function must show that it has one. */
-  private boolean keepsFramePointer(long returnAddress) {
-    OpenModule open = table.at(returnAddress);
-    if (open == null || open.module.isVm()) {
-      return open != null;
+  @Override
+  public StackWalk.@Nullable Place placeOf(long address, boolean returnAddress) throws Stopped {
+    OpenModule open = table.at(returnAddress ? address - 1 : address);
+    if (open == null) {
+      return null;
     }
-    Frame call = open.decode(returnAddress - 1);
-    Frame.Bounds unnamed = call.unnamedFunction();
-    if (unnamed == null && call.function() == null) {
-      return false;
+    ModuleFiles files = open.files();
+    if (files == null) {
+      throw new Stopped("its file cannot be read");
     }
-    long start =
-        unnamed != null ? open.module.base() + unnamed.start() : call.address() - call.offset();
-    ByteBuffer code = target.memory().buffer(start, 8);
-    return code != null && code.getInt(code.getInt(0) == ENDBR64 ? 4 : 0) == FRAME_PROLOGUE;
-  }
-
-  private static long[] upToJavaFrames() {
-    try (Memory buffer = new Memory((long) MOST_FRAMES * Native.POINTER_SIZE)) {
-      long[] addresses = new long[Math.max(0, askSystem(buffer))];
-      for (int i = 0; i < addresses.length; i++) {
-        addresses[i] = Pointer.nativeValue(buffer.getPointer((long) i * Native.POINTER_SIZE));
-      }
-      return addresses;
-    }
-  }
-
-  private static int askSystem(Pointer buffer) {
-    if (Target.ON_WINDOWS) {
-      return Function.getFunction("ntdll", "RtlCaptureStackBackTrace", Function.ALT_CONVENTION)
-              .invokeInt(new Object[] {0, MOST_FRAMES, buffer, null})
-          & 0xffff;
-    }
-    return NativeLibrary.getProcess()
-        .getFunction("backtrace")
-        .invokeInt(new Object[] {buffer, MOST_FRAMES});
+    return new StackWalk.Place(files, address - open.module.base());
   }
 }

@@ -1,13 +1,18 @@
 package dev.stackdecoder.process.internal;
 
+import com.sun.jna.Function;
 import com.sun.jna.Memory;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import dev.stackdecoder.process.internal.VmStructs.Unknown;
+import dev.stackdecoder.process.internal.target.ProcessMemory;
+import dev.stackdecoder.process.internal.target.Target;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** The calling thread's stack at one moment, and its last Java frame then. For Linux on x86-64. */
+/** The calling thread's stack at one moment, and its last Java frame then. For x86-64. */
 final class StackCopy {
   private static final long SYS_GETTID = 186;
   private static final long SYS_PROCESS_VM_READV = 310;
@@ -25,31 +30,65 @@ final class StackCopy {
   /** Where a thread left Java code; {@code sp} is 0 if it has no Java frame. */
   record Anchor(long sp, long fp, long pc) {}
 
-  StackCopy(VmStructs vm) throws Unknown {
+  StackCopy(VmStructs vm, ProcessMemory memory) throws Unknown {
     this.vm = vm;
-    long id = syscall(SYS_GETTID);
+    long id = threadId();
     long thread = javaThread(vm, id);
     long anchor = thread + vm.of("JavaThread::_anchor");
     int anchorSize = (int) vm.of("JavaFrameAnchor");
     start = vm.word(anchor + vm.of("JavaFrameAnchor::_last_Java_sp")) - MARGIN;
     end = Math.min(start + LARGEST, vm.word(thread + vm.of("JavaThread::_stack_base")));
-    long size = end - start + anchorSize;
     if (start <= 0 || start >= end) {
       throw new Unknown("the bounds of the stack");
     }
-    // One system call reads both, or they would be of two different calls. The anchor comes last.
+    byte[] copy =
+        Target.ON_WINDOWS ? readInTurn(memory, anchor, anchorSize) : readAtOnce(anchor, anchorSize);
+    // A virtual thread may have moved to another carrier.
+    if (threadId() != id) {
+      throw new Unknown("the stack");
+    }
+    bytes = ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder());
+    top = anchorAt(end);
+  }
+
+  /** The stack, then the anchor. One system call reads both, so that they belong together. */
+  private byte[] readAtOnce(long anchor, int anchorSize) throws Unknown {
+    long size = end - start + anchorSize;
     try (Memory copy = new Memory(size)) {
       long[] local = {Pointer.nativeValue(copy), size};
       long[] remote = {start, end - start, anchor, anchorSize};
       long pid = ProcessHandle.current().pid();
-      // A virtual thread may have moved to another carrier.
-      if (syscall(SYS_PROCESS_VM_READV, pid, local, 1L, remote, 2L, 0L) != size
-          || syscall(SYS_GETTID) != id) {
+      if (syscall(SYS_PROCESS_VM_READV, pid, local, 1L, remote, 2L, 0L) != size) {
         throw new Unknown("the stack");
       }
-      bytes = ByteBuffer.wrap(copy.getByteArray(0, (int) size)).order(ByteOrder.nativeOrder());
+      return copy.getByteArray(0, (int) size);
     }
-    top = anchorAt(end);
+  }
+
+  /**
+   * The same where a call reads one range only. Three calls from one place have one anchor, unless
+   * that code was compiled in between.
+   */
+  private byte[] readInTurn(ProcessMemory memory, long anchor, int anchorSize) throws Unknown {
+    int size = (int) (end - start);
+    byte[][] parts = new byte[3][];
+    for (int i = 0; i < parts.length; i++) {
+      byte[] part = memory.bytes(i == 1 ? start : anchor, i == 1 ? size : anchorSize);
+      if (part == null) {
+        throw new Unknown("the stack");
+      }
+      parts[i] = part;
+    }
+    if (!Arrays.equals(parts[0], parts[2])) {
+      throw new Unknown("the last Java frame");
+    }
+    return ByteBuffer.allocate(size + anchorSize).put(parts[1]).put(parts[2]).array();
+  }
+
+  private static long threadId() {
+    return Target.ON_WINDOWS
+        ? Function.getFunction("kernel32", "GetCurrentThreadId").invokeInt(new Object[0])
+        : syscall(SYS_GETTID);
   }
 
   private static long javaThread(VmStructs vm, long id) throws Unknown {
@@ -80,9 +119,16 @@ final class StackCopy {
   }
 
   long word(long address) throws Unknown {
-    if (address < start || address - start > bytes.limit() - Long.BYTES) {
+    Long word = wordOrNull(address);
+    if (word == null) {
       throw new Unknown("a frame outside the stack");
     }
-    return bytes.getLong((int) (address - start));
+    return word;
+  }
+
+  @Nullable Long wordOrNull(long address) {
+    return address < start || address - start > bytes.limit() - Long.BYTES
+        ? null
+        : bytes.getLong((int) (address - start));
   }
 }

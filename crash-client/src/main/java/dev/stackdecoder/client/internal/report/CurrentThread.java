@@ -47,11 +47,7 @@ final class CurrentThread {
     if (cause.address() != null) {
       nativeFrame(decoder.decode(cause.address()));
     }
-    List<Frame> stack = decoder.nativeStack();
-    // Where the walk ends at the first Java frame, it has only our own call into JNA.
-    if (stack.stream().allMatch(frame -> frame.module() != null)) {
-      stack.forEach(this::nativeFrame);
-    }
+    decoder.nativeStack().forEach(this::nativeFrame);
   }
 
   private void nativeFrame(Frame frame) {
