@@ -83,4 +83,12 @@ class PackedClassesTest {
         inJdk.replace(System.getProperty("java.version"), Runtime.version().feature() + ".0.999");
     assertThat(text(local(update, home))).doesNotContain("(Thread.java:");
   }
+
+  @Test
+  void aDamagedArchiveIsNamedThoughAnotherBuildWasRefused() throws IOException {
+    JniCrash.library(folder, "-O0");
+    Files.writeString(folder.resolve("half.jar"), "PK");
+    assertThat(Reports.at(local(log.replace(build + "/", "/gone/"), folder), "/frames/0/reason"))
+        .contains("not the build that crashed", "half.jar: not a readable archive");
+  }
 }

@@ -75,6 +75,7 @@ class LibrariesTest {
       assertThat(process.decode(library.address("exported") + 1).toString())
           .matches("\\[libgone.so\\+0x\\w+]  exported\\+0x1");
       assertThat(process.decode(library.hiddenAddress()).status()).isEqualTo(Status.NO_SYMBOL);
+      assertThat(process.decode(library.hiddenAddress()).reason()).contains("only from memory");
     }
   }
 

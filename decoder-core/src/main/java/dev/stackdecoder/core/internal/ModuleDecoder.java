@@ -172,7 +172,10 @@ public final class ModuleDecoder implements FileDecoder {
     }
     Identity identity = image.identity();
     return name
-        + " is stripped and no exported function holds this address; give its debug file"
+        + (module.file().bytes() instanceof InputFile
+            ? " is stripped"
+            : " could be read only from memory")
+        + " and no exported function holds this address; give its debug file"
         + (identity == null ? "" : " (" + identity + ")")
         + " with --symbols";
   }

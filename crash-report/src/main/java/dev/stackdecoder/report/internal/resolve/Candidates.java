@@ -163,8 +163,12 @@ final class Candidates {
             : String.join(" or ", names);
     return what
         + (evidence.identity() == null ? "" : " (" + evidence.identity() + ")")
-        + (places.isEmpty() ? ", with nowhere to look" : " " + String.join("; ", places))
-        + (problems.isEmpty() || !local.isOpen() ? "" : ". " + String.join("; ", problems));
+        + (places.isEmpty() ? ", with nowhere to look" : " " + String.join("; ", places));
+  }
+
+  /** Sentences on the places that could not be searched, any of which may hold the right file. */
+  String unsearched() {
+    return problems.isEmpty() || !local.isOpen() ? "" : ". " + String.join("; ", problems);
   }
 
   private List<Candidate> named() {

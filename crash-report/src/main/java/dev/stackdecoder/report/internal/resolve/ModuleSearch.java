@@ -138,9 +138,12 @@ final class ModuleSearch {
 
   private Selection failure(Status status, String reason) {
     // Every frame of the module repeats it.
-    String brief =
-        reason.length() > LONGEST_REASON ? reason.substring(0, LONGEST_REASON) + "..." : reason;
+    String brief = cut(reason) + cut(candidates.unsearched());
     return new Selection(List.of(), status, brief, evidence.identity());
+  }
+
+  private static String cut(String text) {
+    return text.length() > LONGEST_REASON ? text.substring(0, LONGEST_REASON) + "..." : text;
   }
 
   private static String some(List<String> reasons) {
