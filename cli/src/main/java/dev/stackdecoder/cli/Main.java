@@ -19,7 +19,8 @@ public final class Main
 
   private static final int WRONG_USAGE = 2;
   private static final List<String> COMMANDS =
-      List.of("report", "decode", "demangle", "index", "info", "upload", "symbols", "serve");
+      List.of(
+          "report", "decode", "demangle", "index", "info", "upload", "symbols", "serve", "backup");
 
   private final Streams streams;
 
@@ -44,6 +45,7 @@ public final class Main
       case "upload" -> new UploadCommand(streams);
       case "symbols" -> new SymbolsCommand();
       case "serve" -> new ServeCommand(streams);
+      case "backup" -> new BackupCommand();
       default -> throw new IllegalArgumentException(name);
     };
   }

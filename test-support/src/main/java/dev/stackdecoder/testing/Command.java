@@ -77,6 +77,11 @@ public final class Command {
     return result.out();
   }
 
+  /** Starts a program that goes on running. Both of its outputs go to a file. */
+  public Background start(Path output) throws IOException {
+    return new Background(builder, output);
+  }
+
   public Result run() {
     try {
       Path in = Files.write(Files.createTempFile("command", ".in"), input);

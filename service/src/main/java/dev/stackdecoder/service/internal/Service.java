@@ -9,6 +9,10 @@ import dev.stackdecoder.service.internal.http.Server;
 import dev.stackdecoder.service.internal.http.SymbolRoutes;
 import dev.stackdecoder.service.internal.http.Symbolication;
 import dev.stackdecoder.service.internal.http.Tokens;
+import dev.stackdecoder.service.internal.pages.CrashPages;
+import dev.stackdecoder.service.internal.pages.GroupPages;
+import dev.stackdecoder.service.internal.pages.Pages;
+import dev.stackdecoder.service.internal.pages.Sessions;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.service.internal.symbols.StoredSymbols;
 import dev.stackdecoder.service.internal.symbols.SymbolIntake;
@@ -79,6 +83,7 @@ public final class Service implements AutoCloseable {
     Bodies bodies = new Bodies(settings.maxLogBytes);
     SymbolIntake symbolIntake = new SymbolIntake(store, engine, folder.scratch());
     Actions actions = new Actions(store, workers);
+    Pages pages = new Pages(settings, store, new Sessions(tokens, store.credentials()));
     Server server =
         new Server(
             tokens,
@@ -88,8 +93,11 @@ public final class Service implements AutoCloseable {
                 new CrashRoutes(store, actions, intake, bodies, decoding),
                 new GroupRoutes(store, actions),
                 new SymbolRoutes(settings, store, symbolIntake, symbols, workers),
-                new Symbolication(symbols, bodies, settings.maxFrames)),
-            (request, problem) -> request.result(problem.detail()));
+                new Symbolication(symbols, bodies, settings.maxFrames),
+                pages,
+                new GroupPages(pages, store, actions),
+                new CrashPages(pages, store, actions, intake, bodies, decoding)),
+            pages::showProblem);
     closers.push(server::close);
     int port = server.listen(settings.bind, settings.port);
     url =

@@ -66,14 +66,8 @@ public record CrashRoutes(
   }
 
   private void list(Context request) {
-    String group = Requests.text(request, "group");
-    Reports.Filter filter =
-        new Reports.Filter(
-            Requests.text(request, "app"),
-            group == null ? null : actions.group(group).id(),
-            Requests.oneOf(request, "state", Report.STATES),
-            Requests.text(request, "cursor"));
-    List<Report> reports = store.reports().list(filter, Requests.limit(request) + 1);
+    List<Report> reports =
+        store.reports().list(Requests.reportFilter(request, actions), Requests.limit(request) + 1);
     Requests.answerPage(request, "crashes", reports, Json::of, Report::id);
   }
 }

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackdecoder.service.internal.store.Facet;
 import dev.stackdecoder.service.internal.store.Groups;
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Reports;
+import dev.stackdecoder.service.internal.work.Actions;
 import dev.stackdecoder.service.internal.work.Json;
 import dev.stackdecoder.service.internal.work.Problem;
 import io.javalin.http.Context;
@@ -69,6 +72,15 @@ public final class Requests {
           default -> Groups.Order.COUNT;
         };
     return new Groups.Filter(text(request, "app"), status, text(request, "q"), facets, order);
+  }
+
+  public static Reports.Filter reportFilter(Context request, Actions actions) {
+    String group = text(request, "group");
+    return new Reports.Filter(
+        text(request, "app"),
+        group == null ? null : actions.group(group).id(),
+        oneOf(request, "state", Report.STATES),
+        text(request, "cursor"));
   }
 
   static Context answer(Context request, JsonNode json) {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
 /** Blobs as files. Each is written under a temporary name, forced to disk and then renamed. */
 public final class FolderBlobs implements Blobs {
+  private static final String UNFINISHED = "tmp";
   private static final boolean CAN_FORCE_FOLDERS = File.separatorChar == '/';
 
   private final Path root;
@@ -20,7 +23,7 @@ public final class FolderBlobs implements Blobs {
   public FolderBlobs(Path root) throws IOException {
     this.root = root.toAbsolutePath();
     createFolder(this.root);
-    scratch = new Scratch(this.root.resolve("tmp"));
+    scratch = new Scratch(this.root.resolve(UNFINISHED));
   }
 
   @Override
@@ -85,6 +88,30 @@ public final class FolderBlobs implements Blobs {
   @Override
   public void delete(String key) throws IOException {
     Files.deleteIfExists(file(key));
+  }
+
+  /** Copies the blobs that another folder lacks. Some may be deleted meanwhile. */
+  public void copyTo(FolderBlobs other) throws IOException {
+    copyTo(other, root);
+  }
+
+  private void copyTo(FolderBlobs other, Path folder) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      for (Path entry : entries) {
+        String key = root.relativize(entry).toString();
+        if (Files.isDirectory(entry)) {
+          if (!key.equals(UNFINISHED)) {
+            copyTo(other, entry);
+          }
+        } else if (!Files.exists(other.file(key))) {
+          try {
+            other.publish(Files.copy(entry, other.scratch.newPath()), key);
+          } catch (NoSuchFileException e) {
+            // Its report was deleted.
+          }
+        }
+      }
+    }
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.stackdecoder.service.internal.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,4 +30,9 @@ public record Report(
   public static final String PROCESSED = "processed";
   public static final String FAILED = "failed";
   public static final List<String> STATES = List.of(PENDING, PROCESSED, FAILED);
+
+  /** One line to know it by. */
+  public String title() {
+    return headline != null ? headline : requireNonNullElse(failure, "Waiting to be decoded");
+  }
 }

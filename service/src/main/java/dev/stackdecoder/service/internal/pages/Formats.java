@@ -1,0 +1,48 @@
+package dev.stackdecoder.service.internal.pages;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Numbers and times as people read them. */
+public final class Formats {
+  /** Where counting for a notice stops. */
+  static final int MANY = 1000;
+
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private Formats() {}
+
+  public static String number(long value) {
+    return String.format(Locale.ROOT, "%,d", value);
+  }
+
+  public static String someReports(long count) {
+    return number(count) + (count >= MANY ? "+" : "") + (count == 1 ? " report" : " reports");
+  }
+
+  public static String time(long millis) {
+    return TIME.format(Instant.ofEpochMilli(millis));
+  }
+
+  public static String ago(long millis) {
+    Duration age = Duration.ofMillis(System.currentTimeMillis() - millis);
+    if (age.toDays() >= 2) {
+      return age.toDays() + " days ago";
+    }
+    if (age.toHours() >= 1) {
+      return age.toHours() + " h ago";
+    }
+    return age.toMinutes() >= 1 ? age.toMinutes() + " min ago" : "just now";
+  }
+
+  public static String size(long bytes) {
+    return bytes < 1 << 20
+        ? Math.max(1, bytes >> 10) + " KiB"
+        : String.format(Locale.ROOT, "%,.1f MiB", bytes / (double) (1 << 20));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.stackdecoder.service.internal.pages;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackdecoder.service.internal.http.Requests;
+import dev.stackdecoder.service.internal.http.Routes;
+import dev.stackdecoder.service.internal.store.Facet;
+import dev.stackdecoder.service.internal.store.Group;
+import dev.stackdecoder.service.internal.store.Groups;
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Reports;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.work.Actions;
+import dev.stackdecoder.service.internal.work.Json;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The list of groups, and one group. */
+public record GroupPages(Pages pages, Store store, Actions actions) implements Routes {
+  private static final int LATEST = 10;
+  private static final int LIST_DAYS = 14;
+  private static final int GROUP_DAYS = 30;
+
+  /**
+   * A group in the list.
+   *
+   * @param callSite its most frequent one, or empty
+   * @param follows whether the row above has the same
+   */
+  public record Row(Group group, String callSite, boolean follows, Trend trend) {}
+
+  /** What a group's reports have of one facet, which is the list's parameter of this name. */
+  public record Breakdown(String title, String parameter, List<Groups.Tally> tallies) {}
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    pages.page(routes, "/", this::list);
+    pages.page(routes, "/groups/{id}", this::show);
+    pages.form(
+        routes,
+        "/groups/{id}/status",
+        request ->
+            goTo(
+                request,
+                actions.setStatus(
+                    request.pathParam("id"), String.valueOf(request.formParam("status")))));
+    pages.form(
+        routes,
+        "/groups/{id}/merge",
+        request ->
+            goTo(request, actions.merge(request.pathParam("id"), request.formParams("group"))));
+  }
+
+  private static void goTo(Context request, Group group) {
+    Pages.goTo(request, "/groups/" + group.id());
+  }
+
+  private void list(Context request) {
+    if (store.reports().list(new Reports.Filter(null, null, null, null), 1).isEmpty()) {
+      pages.render(request, "welcome", Map.of());
+      return;
+    }
+    List<String> tabs = Stream.concat(Group.STATUSES.stream(), Stream.of("all")).toList();
+    String tab = requireNonNullElse(Requests.oneOf(request, "status", tabs), Group.OPEN);
+    long offset = Requests.number(request, "cursor", 0);
+    Groups groups = store.groups();
+    List<Group> found =
+        groups.list(
+            Requests.groupFilter(request, tab.equals("all") ? null : tab), offset, Pages.ROWS + 1);
+    pages.render(
+        request,
+        "groups",
+        Map.of(
+            "rows", byCallSite(Pages.onePage(found)),
+            "tabs", tabs,
+            "tab", tab,
+            "apps", groups.apps(),
+            "versions", groups.values(Facet.VERSION),
+            "jdks", groups.values(Facet.JDK),
+            "systems", groups.values(Facet.SYSTEM),
+            "pending", store.reports().count(Report.PENDING, Formats.MANY),
+            "failed", store.reports().count(Report.FAILED, Formats.MANY),
+            "next", found.size() > Pages.ROWS ? String.valueOf(offset + Pages.ROWS) : ""));
+  }
+
+  /** Draws the groups that share a call site up to the first of them. */
+  private List<Row> byCallSite(List<Group> groups) {
+    Map<List<String>, List<Row>> clusters = new LinkedHashMap<>();
+    for (Group group : groups) {
+      String site =
+          store.groups().tallies(group, Facet.CALL_SITE).stream()
+              .findFirst()
+              .map(Groups.Tally::value)
+              .orElse("");
+      List<Row> cluster =
+          clusters.computeIfAbsent(
+              site.isEmpty() ? List.of(group.id()) : List.of(group.app(), site),
+              unused -> new ArrayList<>());
+      cluster.add(new Row(group, site, !cluster.isEmpty(), trend(group, LIST_DAYS)));
+    }
+    return clusters.values().stream().flatMap(List::stream).toList();
+  }
+
+  private Trend trend(Group group, int days) {
+    return Trend.of(store.groups().tallies(group, Facet.DAY), days);
+  }
+
+  private void show(Context request) throws IOException {
+    Group group = actions.group(request.pathParam("id"));
+    if (!group.id().equals(request.pathParam("id"))) {
+      goTo(request, group);
+      return;
+    }
+    Groups groups = store.groups();
+    List<Report> latest =
+        store.reports().list(new Reports.Filter(null, group.id(), null, null), LATEST);
+    pages.render(
+        request,
+        "group",
+        Map.of(
+            "group", group,
+            "trend", trend(group, GROUP_DAYS),
+            "signatures", groups.signatures(group),
+            "related", groups.related(group),
+            "latest", latest,
+            "view",
+                new ReportView(
+                    latest.isEmpty() ? Json.object() : Json.whole(latest.get(0), store.reports())),
+            "breakdowns",
+                List.of(
+                    new Breakdown("Versions", "version", groups.tallies(group, Facet.VERSION)),
+                    new Breakdown("JDKs", "jdk", groups.tallies(group, Facet.JDK)),
+                    new Breakdown("Systems", "system", groups.tallies(group, Facet.SYSTEM)),
+                    new Breakdown(
+                        "Java call sites", "callSite", groups.tallies(group, Facet.CALL_SITE)))));
+  }
+}

@@ -1,0 +1,161 @@
+package dev.stackdecoder.service.internal.pages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.http.Requests;
+import dev.stackdecoder.service.internal.http.Role;
+import dev.stackdecoder.service.internal.http.Routes;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.store.SymbolFile;
+import dev.stackdecoder.service.internal.work.Problem;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What all pages share: the login, the guard of forms, assets and rendering. */
+public final class Pages implements Routes {
+  static final int ROWS = 50;
+
+  private static final String TEMPLATES = "dev.stackdecoder.service.internal.templates";
+  private static final Map<String, String> ASSETS =
+      Map.of("style.css", "text/css", "page.js", "text/javascript", "icon.svg", "image/svg+xml");
+
+  private final ServiceSettings settings;
+  private final Store store;
+  private final Sessions sessions;
+  private final TemplateEngine templates =
+      TemplateEngine.createPrecompiled(null, ContentType.Html, null, TEMPLATES);
+
+  public Pages(ServiceSettings settings, Store store, Sessions sessions) {
+    this.settings = settings;
+    this.store = store;
+    this.sessions = sessions;
+  }
+
+  @Override
+  public void addTo(RoutesConfig routes) {
+    ASSETS.forEach(
+        (name, type) ->
+            routes.get(
+                "/assets/" + name,
+                request ->
+                    request
+                        .header("Cache-Control", "max-age=600")
+                        .contentType(type)
+                        .result(requireNonNull(Pages.class.getResourceAsStream(name))),
+                Role.ANYONE));
+    routes.get(
+        "/login", request -> render(request, "login", Map.of("refused", false)), Role.BROWSER);
+    routes.post("/login", this::logIn, Role.BROWSER);
+    form(
+        routes,
+        "/logout",
+        request -> {
+          sessions.logOut(request);
+          goTo(request, "/login");
+        });
+    page(routes, "/symbols", this::symbols);
+  }
+
+  private void logIn(Context request) {
+    checkForm(request);
+    if (!sessions.logIn(request, requireNonNullElse(request.formParam("token"), ""))) {
+      render(request.status(403), "login", Map.of("refused", true));
+      return;
+    }
+    String next = requireNonNullElse(request.queryParam("next"), "");
+    // Anything else could lead to another site.
+    goTo(request, next.matches("/(\\w[\\w/]*)?(\\?[\\w=&%+.*-]*)?") ? next : "/");
+  }
+
+  private void symbols(Context request) {
+    long offset = Requests.number(request, "cursor", 0);
+    List<SymbolFile> files = store.symbols().newest(offset, ROWS + 1);
+    render(
+        request,
+        "symbols",
+        Map.of(
+            "missing", store.symbols().missing(2 * ROWS),
+            "files", onePage(files),
+            "next", files.size() > ROWS ? String.valueOf(offset + ROWS) : ""));
+  }
+
+  static <T> List<T> onePage(List<T> rows) {
+    return rows.subList(0, Math.min(ROWS, rows.size()));
+  }
+
+  /** Adds a page behind the login. */
+  void page(RoutesConfig routes, String path, Handler handler) {
+    routes.get(path, loggedIn(handler), Role.BROWSER);
+  }
+
+  /** Adds the target of a plain form behind the login. */
+  void form(RoutesConfig routes, String path, Handler handler) {
+    Handler guarded =
+        request -> {
+          checkForm(request);
+          Sessions.checkFormToken(
+              request, requireNonNullElse(request.formParam("form"), "").getBytes(UTF_8));
+          handler.handle(request);
+        };
+    routes.post(path, loggedIn(guarded), Role.BROWSER);
+  }
+
+  Handler loggedIn(Handler handler) {
+    return request -> {
+      if (sessions.isLoggedIn(request)) {
+        handler.handle(request);
+      } else {
+        String here =
+            request.path() + (request.queryString() == null ? "" : "?" + request.queryString());
+        boolean comeBack = request.method().equals(HandlerType.GET) && !here.equals("/");
+        goTo(request, Visit.link("/login", Map.of("next", comeBack ? here : "")));
+      }
+    };
+  }
+
+  /** Javalin would write a multipart form to disk. */
+  private static void checkForm(Context request) {
+    if (!request.isFormUrlencoded()) {
+      throw new Problem(415, "this takes a form");
+    }
+    if ("cross-site".equals(request.header("Sec-Fetch-Site"))) {
+      throw new Problem(403, "this form was sent from another site");
+    }
+  }
+
+  static void goTo(Context request, String path) {
+    request.status(303).header("Location", path);
+  }
+
+  static boolean isHttps(Context request) {
+    return "https".equalsIgnoreCase(request.header("X-Forwarded-Proto"));
+  }
+
+  public void showProblem(Context request, Problem problem) {
+    render(request, "problem", Map.of("problem", problem));
+  }
+
+  void render(Context request, String template, Map<String, ?> values) {
+    String server =
+        settings.publicUrl != null
+            ? settings.publicUrl.toString()
+            : (isHttps(request) ? "https://" : "http://") + request.host();
+    String formToken = request.path().equals("/login") ? "" : Sessions.formToken(request);
+    Map<String, Object> all = new HashMap<>(values);
+    all.put("visit", new Visit(request.path(), request.queryParamMap(), formToken, server));
+    StringOutput html = new StringOutput();
+    templates.render(template + ".jte", all, html);
+    request.contentType("text/html; charset=utf-8").result(html.toString().getBytes(UTF_8));
+  }
+}

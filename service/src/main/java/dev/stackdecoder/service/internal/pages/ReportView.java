@@ -1,0 +1,153 @@
+package dev.stackdecoder.service.internal.pages;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackdecoder.internal.FrameText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A report's JSON, arranged for a page. What is unknown is empty. */
+public record ReportView(JsonNode json) {
+  private static final int MOST_FRAMES = 500;
+
+  /**
+   * A line of the stack: a frame, or a call inlined into the frame below it.
+   *
+   * @param style {@code native}, {@code inlined}, {@code java}, {@code stub} or {@code unknown}
+   * @param remark why it has no name, or where its name is from
+   */
+  public record Line(
+      String number,
+      String style,
+      String function,
+      String place,
+      String path,
+      String module,
+      String remark,
+      boolean unwound) {}
+
+  /** A module, and how its file was found. */
+  public record Library(
+      String name,
+      String path,
+      String identity,
+      String match,
+      String status,
+      String reason,
+      String advice) {}
+
+  /** The labelled lines of the summary, which follow its headline and an empty line. */
+  public List<Map.Entry<String, String>> facts() {
+    return text(json, "summary")
+        .lines()
+        .skip(2)
+        .takeWhile(line -> line.contains(":"))
+        .map(line -> line.split(":", 2))
+        .map(fact -> Map.entry(fact[0], fact[1].strip()))
+        .toList();
+  }
+
+  public List<String> notes() {
+    List<String> notes =
+        new ArrayList<>(json.path("notes").valueStream().map(JsonNode::asText).toList());
+    if (json.path("truncated").asBoolean()) {
+      notes.add("The log is cut short.");
+    }
+    if (json.path("frames").size() > MOST_FRAMES) {
+      notes.add("Only the top " + MOST_FRAMES + " frames are listed here.");
+    }
+    return notes;
+  }
+
+  public List<Line> stack() {
+    List<JsonNode> frames = json.path("frames").valueStream().limit(MOST_FRAMES).toList();
+    if (frames.isEmpty() && json.has("problematicFrame")) {
+      frames = List.of(json.path("problematicFrame"));
+    }
+    List<Line> lines = new ArrayList<>();
+    for (int i = 0; i < frames.size(); i++) {
+      for (JsonNode call : frames.get(i).path("inlines")) {
+        lines.add(
+            new Line(
+                "",
+                "inlined",
+                call.path("function").asText("??"),
+                place(call),
+                text(call, "file"),
+                "",
+                "",
+                false));
+      }
+      lines.add(line(i, frames.get(i)));
+    }
+    return lines;
+  }
+
+  private static Line line(int number, JsonNode frame) {
+    String style;
+    String function;
+    String remark = "";
+    if (frame.has("method")) {
+      style = "java";
+      function = text(frame, "class") + "." + text(frame, "method");
+    } else if (frame.has("function")) {
+      style = "native";
+      function =
+          text(frame, "function")
+              + (frame.has("clone") ? " " + text(frame, "clone") : "")
+              + offset(frame, "offset");
+    } else if (frame.has("status")) {
+      style = "unknown";
+      // Where the file shows an unnamed function, the log's name is a neighbour's.
+      boolean named = frame.has("printed") && !frame.has("unnamedFunction");
+      function = named ? text(frame, "printed") + offset(frame, "printedOffset") : "??";
+      remark = text(frame, "status").replace('-', ' ') + (named ? "; name from the log" : "");
+    } else {
+      style = "stub";
+      function = text(frame, "printed");
+    }
+    String module =
+        frame.has("moduleOffset")
+            ? text(frame, "module") + "+" + text(frame, "moduleOffset")
+            : frame.path("address").asText(style.equals("java") ? "Java" : "VM code");
+    boolean unwound = text(frame, "origin").equals("unwound");
+    return new Line(
+        String.valueOf(number),
+        style,
+        function,
+        place(frame),
+        text(frame, "file"),
+        module,
+        remark,
+        unwound);
+  }
+
+  public List<Library> libraries() {
+    return json.path("modules")
+        .valueStream()
+        .map(
+            module ->
+                new Library(
+                    text(module, "name"),
+                    text(module, "path"),
+                    text(module, "identity"),
+                    text(module, "match"),
+                    text(module, "status").replace('-', ' '),
+                    text(module, "reason"),
+                    text(module, "advice")))
+        .toList();
+  }
+
+  private static String offset(JsonNode frame, String name) {
+    return frame.has(name) ? "+" + FrameText.hex(frame.path(name).asLong()) : "";
+  }
+
+  private static String place(JsonNode frame) {
+    return FrameText.fileName(text(frame, "file"))
+        + (frame.has("line") ? ":" + text(frame, "line") : "");
+  }
+
+  private static String text(JsonNode object, String name) {
+    return object.path(name).asText("");
+  }
+}

@@ -1,0 +1,3 @@
+@import dev.stackdecoder.service.internal.pages.*
+@param Visit visit
+<input type="hidden" name="form" value="${visit.formToken()}">

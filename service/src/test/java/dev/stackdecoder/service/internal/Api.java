@@ -1,0 +1,160 @@
+package dev.stackdecoder.service.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stackdecoder.testing.Background;
+import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** A client with the admin token. */
+class Api {
+  static final String ADMIN = "admin-token";
+  static final String UPLOAD = "upload-token";
+  static final Path EXAMPLES = Tools.projectRoot().resolve("examples");
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  final String url;
+
+  record Reply(int status, String text, HttpHeaders headers) {
+    JsonNode json() throws IOException {
+      return new ObjectMapper().readTree(text);
+    }
+
+    JsonNode expect(int wanted) throws IOException {
+      assertThat(status).as(text).isEqualTo(wanted);
+      return json();
+    }
+  }
+
+  Api(String url) {
+    this.url = url;
+  }
+
+  static String exampleLog() throws IOException {
+    return Files.readString(EXAMPLES.resolve("hs_err.log"));
+  }
+
+  /** Another run of the example's bug. */
+  static String exampleLog(Object run) throws IOException {
+    return exampleLog() + "run " + run + "\n";
+  }
+
+  /** Headers come as name and value, and replace the token. */
+  Reply send(String method, String path, byte[] body, String... headers) throws Exception {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + path))
+            .timeout(Duration.ofMinutes(1))
+            .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
+            .header("Authorization", "Bearer " + ADMIN);
+    for (int i = 0; i < headers.length; i += 2) {
+      request.setHeader(headers[i], headers[i + 1]);
+    }
+    HttpResponse<String> response =
+        HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    return new Reply(response.statusCode(), response.body(), response.headers());
+  }
+
+  Reply send(String method, String path, String body, String... headers) throws Exception {
+    return send(method, path, body.getBytes(UTF_8), headers);
+  }
+
+  JsonNode get(String path) throws Exception {
+    return send("GET", "/api/v1/" + path, "").expect(200);
+  }
+
+  /** All pages of a list. */
+  List<JsonNode> all(String list, String query) throws Exception {
+    List<JsonNode> items = new ArrayList<>();
+    String cursor = "";
+    do {
+      JsonNode page = get(list + "?" + query + "&cursor=" + cursor);
+      page.path(list).forEach(items::add);
+      cursor = page.path("next").asText("");
+    } while (!cursor.isEmpty());
+    return items;
+  }
+
+  String submit(String query, String log) throws Exception {
+    return send("POST", "/api/v1/crashes?" + query, log).expect(201).path("id").asText();
+  }
+
+  /** Parts come as name and content. */
+  Reply postParts(String path, List<String> parts, String... headers) throws Exception {
+    StringBuilder body = new StringBuilder();
+    for (int i = 0; i < parts.size(); i += 2) {
+      body.append(
+          "--cut-here\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n"
+              .formatted(parts.get(i), parts.get(i + 1)));
+    }
+    List<String> all =
+        new ArrayList<>(List.of("Content-Type", "multipart/form-data; boundary=cut-here"));
+    all.addAll(List.of(headers));
+    return send("POST", path, body + "--cut-here--\r\n", all.toArray(new String[0]));
+  }
+
+  void upload(Path... files) throws Exception {
+    for (Path file : files) {
+      Reply reply =
+          send("POST", "/api/v1/symbols?name=" + file.getFileName(), Files.readAllBytes(file));
+      assertThat(reply.status()).as(reply.text()).isIn(200, 201);
+    }
+  }
+
+  void uploadExample() throws Exception {
+    upload(EXAMPLES.resolve("libdemo.so"), EXAMPLES.resolve("libdemo.so.debug"));
+  }
+
+  void setStatus(String group, String status) throws Exception {
+    send("PATCH", "/api/v1/groups/" + group, "{\"status\":\"" + status + "\"}").expect(200);
+  }
+
+  double waitingJobs() throws Exception {
+    Matcher gauge =
+        Pattern.compile("(?m)^stackdecoder_jobs_waiting (\\S+)")
+            .matcher(send("GET", "/metrics", "").text());
+    assertThat(gauge.find()).isTrue();
+    return Double.parseDouble(gauge.group(1));
+  }
+
+  void settle() throws Exception {
+    Background.await("the queue to empty", () -> waitingJobs() == 0);
+  }
+
+  /** A crash, once all work is done. */
+  JsonNode crash(String id) throws Exception {
+    settle();
+    return get("crashes/" + id);
+  }
+
+  JsonNode groupOf(String crashId) throws Exception {
+    return get("groups/" + crash(crashId).path("groupId").asText());
+  }
+
+  /** The count of each signature. */
+  Map<String, Integer> counts() throws Exception {
+    settle();
+    return all("groups", "").stream()
+        .collect(
+            Collectors.toMap(
+                group -> group.path("signature").asText(), group -> group.path("count").asInt()));
+  }
+}

@@ -1,0 +1,207 @@
+package dev.stackdecoder.service.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
+import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Reports;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.testing.Background;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The life of reports and groups, on both pairs of stores. */
+class GroupsTest {
+  @TempDir Path folder;
+
+  private static String otherBug(int run) throws IOException {
+    return Api.exampleLog(run).replace("libdemo.so", "libother.so");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRepeatIsTheSameReportWithinItsApplication(Stores stores) throws Exception {
+    try (Node node = Node.start(stores.settings(folder))) {
+      ExecutorService clients = Executors.newFixedThreadPool(6);
+      Callable<Api.Reply> send = () -> node.send("POST", "/api/v1/crashes?app=a", Api.exampleLog());
+      Set<String> ids = new HashSet<>();
+      List<Integer> statuses = new ArrayList<>();
+      for (Future<Api.Reply> reply : clients.invokeAll(Collections.nCopies(6, send))) {
+        ids.add(reply.get().json().path("id").asText());
+        statuses.add(reply.get().status());
+      }
+      clients.shutdown();
+      assertThat(ids).hasSize(1);
+      assertThat(statuses).containsOnlyOnce(201).containsOnly(200, 201);
+
+      node.send("POST", "/api/v1/crashes?app=a", Api.exampleLog(), "Idempotency-Key", "k")
+          .expect(201);
+      node.send("POST", "/api/v1/crashes?app=a", Api.exampleLog(2), "Idempotency-Key", "k")
+          .expect(200);
+      String newest = node.submit("app=b", Api.exampleLog());
+      assertThat(node.groupOf(newest).path("count").asInt()).isEqualTo(1);
+      assertThat(node.groupOf(ids.iterator().next()).path("count").asInt()).isEqualTo(2);
+      assertThat(node.all("crashes", "limit=1"))
+          .hasSize(3)
+          .first()
+          .extracting(crash -> crash.path("id").asText())
+          .isEqualTo(newest);
+      assertThat(node.all("groups", "limit=1")).hasSize(2);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void onlyANewVersionReopensAndTheWebhookHearsOfIt(Stores stores) throws Exception {
+    List<JsonNode> calls = new CopyOnWriteArrayList<>();
+    AtomicInteger attempts = new AtomicInteger();
+    HttpServer hook =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    hook.createContext(
+        "/",
+        exchange -> {
+          boolean well = attempts.incrementAndGet() > 1;
+          calls.addAll(
+              well ? List.of(new ObjectMapper().readTree(exchange.getRequestBody())) : List.of());
+          exchange.sendResponseHeaders(well ? 204 : 500, -1);
+          exchange.close();
+        });
+    hook.start();
+    ServiceSettings settings = stores.settings(folder);
+    settings.webhook = URI.create("http://127.0.0.1:" + hook.getAddress().getPort());
+    settings.publicUrl = URI.create("https://crashes.example.com/");
+    try (Node node = Node.start(settings)) {
+      String id = node.submit("version=1", Api.exampleLog(1));
+      node.setStatus(node.groupOf(id).path("id").asText(), "resolved");
+      node.uploadExample();
+      node.submit("version=1", Api.exampleLog(2));
+      assertThat(node.groupOf(id).path("status").asText()).isEqualTo("resolved");
+
+      node.submit("version=2", Api.exampleLog(3));
+      String group = node.groupOf(id).path("id").asText();
+      assertThat(node.groupOf(id).path("status").asText()).isEqualTo("open");
+      node.setStatus(group, "ignored");
+      node.submit("version=3", Api.exampleLog(4));
+      assertThat(node.groupOf(id).path("status").asText()).isEqualTo("ignored");
+
+      Background.await("two calls", () -> calls.size() >= 2);
+      assertThat(calls)
+          .extracting(call -> call.path("event").asText())
+          .containsExactlyInAnyOrder("group.created", "group.reopened");
+      assertThat(calls)
+          .extracting(call -> call.path("url").asText())
+          .containsOnly("https://crashes.example.com/groups/" + group);
+    } finally {
+      hook.stop(0);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void groupsAreSearchedMergedAndEmptied(Stores stores) throws Exception {
+    try (Node node = Node.start(stores.settings(folder))) {
+      String one = node.submit("version=1", Api.exampleLog());
+      String other = node.submit("version=2", otherBug(1));
+      String into = node.groupOf(one).path("id").asText();
+      String from = node.groupOf(other).path("id").asText();
+      assertThat(node.all("groups", "q=LIBOTHER")).hasSize(1);
+      assertThat(node.all("groups", "q=crash.update&system=linux+x86_64")).hasSize(2);
+      assertThat(node.all("groups", "version=2")).hasSize(1);
+      for (String nothing :
+          List.of("q=%25", "q=lib_", "q=%27+OR+1%3D1--", "q=%00", "app=none", "jdk=1")) {
+        assertThat(node.all("groups", nothing)).as(nothing).isEmpty();
+      }
+
+      String foreign = node.groupOf(node.submit("app=b", Api.exampleLog())).path("id").asText();
+      node.send("POST", "/api/v1/groups/" + into + "/merge", "{\"groups\":[\"" + foreign + "\"]}")
+          .expect(400);
+      node.send("POST", "/api/v1/groups/" + into + "/merge", "{\"groups\":[\"" + from + "\"]}")
+          .expect(200);
+      JsonNode merged = node.groupOf(node.submit("version=2", otherBug(2)));
+      assertThat(node.get("groups/" + from)).isEqualTo(merged);
+      assertThat(merged.path("id").asText()).isEqualTo(into);
+      assertThat(merged.path("count").asInt()).isEqualTo(3);
+      assertThat(merged.path("versions").toString()).isEqualTo("{\"2\":2,\"1\":1}");
+
+      node.send("DELETE", "/api/v1/crashes/" + one, "").expect(204);
+      node.send("GET", "/api/v1/crashes/" + one, "").expect(404);
+      assertThat(node.groupOf(other).path("count").asInt()).isEqualTo(2);
+      assertThat(node.groupOf(other).path("versions").toString()).isEqualTo("{\"2\":2}");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oddReportsAreKeptAndBlockNoOther(Stores stores) throws Exception {
+    try (Node node = Node.start(stores.settings(folder))) {
+      String garbage = node.submit("", "no log \0 at all");
+      String odd =
+          node.submit("", Api.exampleLog().replace("Crash.update", "Cr\0sh." + "u".repeat(9000)));
+      String end =
+          "{\"version\":1,\"uncleanEnd\":{\"os\":\"linux\",\"facts\":{\"Options\":\"-Ddb.password=hunter22\"}}}";
+      String unclean =
+          node.postParts("/api/v1/crashes", List.of("context", end))
+              .expect(201)
+              .path("id")
+              .asText();
+      assertThat(node.crash(garbage).path("state").asText()).isEqualTo("failed");
+      assertThat(node.crash(garbage).path("failure").asText()).contains("not a crash report");
+      assertThat(node.send("GET", "/api/v1/crashes/" + garbage + "/text", "").text())
+          .isEqualTo("no log \0 at all");
+      assertThat(node.crash(odd).path("state").asText()).isEqualTo("processed");
+      assertThat(node.groupOf(unclean).path("kind").asText()).isEqualTo("unclean-end");
+      assertThat(node.crash(unclean).toString()).contains("db.password").doesNotContain("hunter22");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void expiryTakesOldReportsWithTheirLogs(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder);
+    String kept;
+    Instant between;
+    try (Node node = Node.start(settings)) {
+      node.crash(node.submit("", Api.exampleLog(1)));
+      between = Instant.now();
+      kept = node.submit("", Api.exampleLog(2));
+    }
+    try (Store store = new DataFolder(settings).openStore()) {
+      Report old = store.reports().list(new Reports.Filter(null, null, null, kept), 9).get(0);
+      assertThat(store.reports().expire(between)).isTrue();
+      store.reports().collectGarbage();
+      assertThatThrownBy(() -> store.blobs().get(old.logKey()))
+          .isInstanceOf(NoSuchFileException.class);
+    }
+    try (Node node = Node.start(settings)) {
+      assertThat(node.groupOf(kept).path("count").asInt()).isEqualTo(1);
+    }
+    settings.retention = Duration.ofMillis(1);
+    try (Node node = Node.start(settings)) {
+      Background.await("expiry", () -> node.all("crashes", "").isEmpty());
+      assertThat(node.counts()).isEmpty();
+    }
+  }
+}

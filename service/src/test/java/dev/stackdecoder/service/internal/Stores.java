@@ -1,0 +1,29 @@
+package dev.stackdecoder.service.internal;
+
+import java.nio.file.Path;
+
+/** The two pairs of stores. */
+enum Stores {
+  SQLITE_AND_FOLDER,
+  POSTGRESQL_AND_S3;
+
+  /** For a service with empty stores. */
+  ServiceSettings settings(Path data) throws Exception {
+    ServiceSettings settings = Node.settings(data);
+    if (this == POSTGRESQL_AND_S3) {
+      settings.database = Postgres.shared().newDatabase();
+      settings.blobs = Seaweed.shared().newLocation();
+      settings.s3Endpoint = Seaweed.shared().endpoint;
+    }
+    return settings;
+  }
+
+  /** For a further node on the same PostgreSQL and S3. */
+  static ServiceSettings beside(ServiceSettings first, Path data) {
+    ServiceSettings settings = Node.settings(data);
+    settings.database = first.database;
+    settings.blobs = first.blobs;
+    settings.s3Endpoint = first.s3Endpoint;
+    return settings;
+  }
+}
