@@ -34,7 +34,7 @@
       @if(!related.isEmpty())
         <form class="card" method="post" action="/groups/${group.id()}/merge" data-confirm="A merge cannot be undone. Merge?">
           @template.formToken(visit)
-          <h2>Groups with the same Java call site <button>Merge the ticked into this one</button></h2>
+          <h2>Groups with the same Java call site <button>Merge into this one</button></h2>
           <table class="related">
             @for(Group other : related)
               <tr>

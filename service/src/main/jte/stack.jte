@@ -8,7 +8,7 @@
         <code>${line.function()}</code>
         @if(line.style().equals("inlined"))<span class="tag" title="Inlined into the frame below">inlined</span>@endif
         @if(line.unwound())<span class="tag" title="The log does not list this frame">unwound</span>@endif
-        @if(!line.remark().isEmpty())<span class="quiet">${line.remark()}</span>@endif
+        @if(!line.remark().isEmpty())<span class="tag">${line.remark()}</span>@endif
       </td>
       <td class="place" title="${line.path()}">${line.place()}</td>
       <td class="module">${line.module()}</td>

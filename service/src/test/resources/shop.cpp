@@ -3,7 +3,7 @@
 #define FRAME __attribute__((noinline, noipa))
 #ifdef SECOND_BUILD
 #define FACTOR 6
-#line 109
+#line 106
 #else
 #define FACTOR 2
 #line 9

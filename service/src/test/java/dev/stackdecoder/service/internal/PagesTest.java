@@ -49,6 +49,7 @@ class PagesTest {
                 "--disable-component-update",
                 "--window-size=1360,1000")
             .addArguments(
+                "--hide-scrollbars",
                 "--disable-dev-shm-usage",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
     if (System.getProperty("user.name").equals("root")) {
@@ -166,10 +167,11 @@ class PagesTest {
   @Test
   void groupsAreFilteredAndMerged() throws Exception {
     node.uploadExample();
-    node.submit("app=shop&version=1", Api.exampleLog(1));
-    node.submit("app=shop&version=2", Api.exampleLog(2));
+    node.submit("app=shop&version=1.4.1", Api.exampleLog(1));
+    node.submit("app=shop&version=1.4.2", Api.exampleLog(2));
     node.submit(
-        "app=shop&version=2", Api.exampleLog().replace("libdemo.so+0x1106", "libother.so+0x2345"));
+        "app=shop&version=1.4.2",
+        Api.exampleLog().replace("libdemo.so+0x1106", "libother.so+0x2345"));
     node.submit("app=till", Api.exampleLog());
     node.submit("app=till", "no log");
     node.settle();

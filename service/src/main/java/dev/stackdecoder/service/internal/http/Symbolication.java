@@ -191,7 +191,7 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
 
   private static ObjectNode place(
       ObjectNode json, @Nullable String function, @Nullable String file, int line) {
-    json.put("function", function).put("file", file);
+    json.put("function", function == null ? null : ReturnTypes.without(function)).put("file", file);
     return line == 0 ? json : json.put("line", line);
   }
 }

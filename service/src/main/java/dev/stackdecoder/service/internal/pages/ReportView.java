@@ -101,7 +101,7 @@ public record ReportView(JsonNode json) {
       // Where the file shows an unnamed function, the log's name is a neighbour's.
       boolean named = frame.has("printed") && !frame.has("unnamedFunction");
       function = named ? text(frame, "printed") + offset(frame, "printedOffset") : "??";
-      remark = text(frame, "status").replace('-', ' ') + (named ? "; name from the log" : "");
+      remark = named ? "as logged" : text(frame, "status").replace('-', ' ');
     } else {
       style = "stub";
       function = text(frame, "printed");
