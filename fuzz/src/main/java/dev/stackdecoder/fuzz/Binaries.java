@@ -1,6 +1,5 @@
 package dev.stackdecoder.fuzz;
 
-import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.core.internal.Settings;
@@ -8,6 +7,7 @@ import dev.stackdecoder.core.internal.fetch.ServerSettings;
 import dev.stackdecoder.core.internal.index.Hit;
 import dev.stackdecoder.core.internal.index.Index;
 import dev.stackdecoder.core.internal.index.IndexBuild;
+import dev.stackdecoder.core.internal.index.Name;
 import dev.stackdecoder.dwarf.internal.CallFrameSection;
 import dev.stackdecoder.dwarf.internal.CallFrameUnwinder;
 import dev.stackdecoder.dwarf.internal.Dwarf;
@@ -97,10 +97,12 @@ final class Binaries {
   }
 
   static void index(byte[] input) {
-    if (!Index.isIntact(ByteBuffer.wrap(input))) {
-      throw new UnreadableFileException("input", "would be rebuilt");
+    // As if the checksum held, or hardly any input would get past it.
+    Index index = new Index(ByteBuffer.wrap(input));
+    index.debugSource();
+    for (long offset = 0x400; offset < 0x2000; offset += 0x1d) {
+      lookUp(index, offset);
     }
-    lookUp(new Index(ByteBuffer.wrap(input)), 0x1106);
   }
 
   private static void lookUp(Index index, long offset) {
@@ -108,6 +110,9 @@ final class Binaries {
     index.symbols(hit.symbols());
     while (hit.isInlined()) {
       index.file(hit.file());
+      if (hit.name() != Name.NONE) {
+        index.name(hit.name());
+      }
       hit.moveToCaller();
     }
   }

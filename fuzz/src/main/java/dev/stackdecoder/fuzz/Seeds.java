@@ -74,6 +74,7 @@ public final class Seeds {
               "-shared",
               "-nostdlib",
               "-fno-exceptions",
+              "-fdebug-prefix-map=" + SOURCES + "=.",
               "-Wl,--build-id,-z,max-page-size=4096",
               "area.cpp",
               "entry.cpp",

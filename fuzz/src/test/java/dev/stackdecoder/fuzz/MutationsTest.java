@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,12 +49,13 @@ class MutationsTest {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(Target.class)
-  void whatTheFuzzerOnceFound(Target target) throws IOException {
-    try (Stream<Path> files = Files.walk(Tools.projectRoot().resolve("fuzz/src/test"))) {
-      for (Path file :
-          files.filter(each -> each.getParent().endsWith(target.toString())).toList()) {
+  @Test
+  void whatTheFuzzerFoundEndsCleanly() throws IOException {
+    try (Stream<Path> tree = Files.walk(Tools.projectRoot().resolve("fuzz/src/test/findings"))) {
+      List<Path> findings = tree.filter(Files::isRegularFile).toList();
+      assertThat(findings).isNotEmpty();
+      for (Path file : findings) {
+        Target target = Target.named(file.getParent().getFileName().toString());
         assertTimeoutPreemptively(
             HANG, () -> target.accepts(Files.readAllBytes(file)), file.toString());
       }

@@ -53,6 +53,7 @@ public final class Hit {
     if (scope != 0) {
       reader.position = scopes + scope;
       int distance = reader.nextInt();
+      Index.check(distance >= 0 && distance < scope);
       caller = distance == 0 ? 0 : scope - distance;
       name = reader.nextInt();
     }

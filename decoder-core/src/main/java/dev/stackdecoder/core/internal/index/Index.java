@@ -2,13 +2,17 @@ package dev.stackdecoder.core.internal.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackdecoder.UnreadableFileException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link IndexWriter} wrote, from a mapped file or from the heap. Thread-safe. */
+/**
+ * Reads what {@link IndexWriter} wrote, from a mapped file or from the heap. Thread-safe. The
+ * checksum catches accidents; an index forged to fit it still gives nothing but our one exception.
+ */
 public final class Index {
   private final ByteBuffer bytes;
   private final int[] parts = new int[Part.COUNT];
@@ -41,14 +45,31 @@ public final class Index {
     int position = IndexWriter.HEADER_SIZE;
     for (int part = 0; part < Part.COUNT; part++) {
       parts[part] = position + 4;
-      position += 4 + bytes.getInt(position);
+      check(
+          parts[part] <= bytes.limit()
+              && size(part) >= 0
+              && size(part) <= bytes.limit() - parts[part]);
+      position = parts[part] + size(part);
     }
     functionStarts = starts(Part.FUNCTION_STARTS);
     blockStarts = starts(Part.BLOCK_STARTS);
     files = new String[size(Part.FILE_ENDS) / 4];
+    check(
+        size(Part.FUNCTIONS) == (long) size(Part.FUNCTION_STARTS) / 8 * IndexWriter.FUNCTION_SIZE);
+    check(size(Part.BLOCK_OFFSETS) == size(Part.BLOCK_STARTS) / 2);
   }
 
-  public static boolean isIntact(ByteBuffer content) {
+  static void check(boolean sound) {
+    if (!sound) {
+      throw damaged();
+    }
+  }
+
+  static UnreadableFileException damaged() {
+    return new UnreadableFileException("a cached index", "is damaged; empty the cache folder");
+  }
+
+  static boolean isIntact(ByteBuffer content) {
     ByteBuffer header = content.duplicate().order(ByteOrder.LITTLE_ENDIAN);
     return header.limit() >= IndexWriter.HEADER_SIZE + 4 * Part.COUNT
         && header.getInt(0) == IndexWriter.MAGIC
@@ -71,6 +92,7 @@ public final class Index {
   }
 
   public @Nullable String file(int number) {
+    check(number >= 0 && number < files.length);
     String path = files[number];
     if (path == null && number != 0) {
       path = string(Part.FILE_ENDS, number);
@@ -88,6 +110,7 @@ public final class Index {
           new Symbol(
               string(Part.NAME_ENDS, reader.nextInt()), string(Part.NAME_ENDS, reader.nextInt())));
     }
+    check(list == 0 || !aliases.isEmpty());
     return aliases;
   }
 
@@ -117,8 +140,11 @@ public final class Index {
   }
 
   private String string(int ends, int number) {
+    check(number > 0 && number < size(ends) / 4);
     int start = bytes.getInt(parts[ends] + 4 * (number - 1));
-    return text(parts[ends + 1] + start, bytes.getInt(parts[ends] + 4 * number) - start);
+    int end = bytes.getInt(parts[ends] + 4 * number);
+    check(start >= 0 && start <= end && end <= size(ends + 1));
+    return text(parts[ends + 1] + start, end - start);
   }
 
   private String text(int position, int length) {

@@ -2,6 +2,7 @@ package dev.stackdecoder.core.internal.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.internal.Order;
 import java.io.File;
 import java.io.FileOutputStream;
@@ -85,7 +86,7 @@ public final class IndexCache {
           file.setLastModified(System.currentTimeMillis());
         }
         return index;
-      } catch (IOException e) {
+      } catch (IOException | UnreadableFileException e) {
         return null;
       }
     }

@@ -2,7 +2,7 @@ package dev.stackdecoder.core.internal.index;
 
 import java.nio.ByteBuffer;
 
-/** Reads what {@link ByteWriter} wrote. The checksum has vouched for it, so nothing is checked. */
+/** Reads what {@link ByteWriter} wrote. */
 final class VarReader {
   private final ByteBuffer bytes;
   int position;
@@ -13,15 +13,19 @@ final class VarReader {
   }
 
   int nextByte() {
-    return bytes.get(position++) & 0xff;
+    try {
+      return bytes.get(position++) & 0xff;
+    } catch (IndexOutOfBoundsException e) {
+      throw Index.damaged();
+    }
   }
 
   long next() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
-      int next = bytes.get(position++);
+      int next = nextByte();
       value |= (long) (next & 0x7f) << shift;
-      if (next >= 0) {
+      if (next < 0x80) {
         return value;
       }
     }
