@@ -27,6 +27,7 @@
     <module>decoder-core</module>
     <module>decoder-process</module>
     <module>crash-report</module>
+    <module>crash-agent</module>
     <module>crash-client</module>
     <module>service</module>
     <module>cli</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.stackdecoder</groupId>
         <artifactId>decoder-process</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.stackdecoder</groupId>
+        <artifactId>crash-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

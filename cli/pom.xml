@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
+      <artifactId>crash-agent</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
       <artifactId>crash-client</artifactId>
     </dependency>
     <!-- Last, since the class path is opened in order and the other commands need none of its jars. -->
@@ -74,6 +78,33 @@
                 <descriptor>src/assembly/folder.xml</descriptor>
                 <descriptor>src/assembly/archive.xml</descriptor>
               </descriptors>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For an application that the agent must not collide with. -->
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/other-versions</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>net.java.dev.jna</groupId>
+                  <artifactId>jna</artifactId>
+                  <version>5.13.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.fasterxml.jackson.core</groupId>
+                  <artifactId>jackson-core</artifactId>
+                  <version>2.17.2</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

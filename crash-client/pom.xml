@@ -21,6 +21,12 @@
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
+      <artifactId>crash-agent</artifactId>
+      <!-- On an application's class path it would hide the agent's own classes. -->
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>

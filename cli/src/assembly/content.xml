@@ -32,5 +32,14 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
     </dependencySet>
+    <dependencySet>
+      <!-- Argument files name it, so its name has no version. -->
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>stackdecoder-agent.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.stackdecoder:crash-agent</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 </component>

@@ -1,6 +1,7 @@
 /** The stackdecoder command. */
 module dev.stackdecoder.cli {
   requires com.fasterxml.jackson.core;
+  requires dev.stackdecoder.agent;
   requires dev.stackdecoder.client;
   requires dev.stackdecoder.core;
   requires dev.stackdecoder.demangle;

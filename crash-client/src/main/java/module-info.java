@@ -1,7 +1,9 @@
-/** Writes error reports of a running JVM. */
+/** Writes error reports of a running JVM, and sends those and its deaths to the service. */
 module dev.stackdecoder.client {
   requires transitive dev.stackdecoder.process;
+  requires static dev.stackdecoder.agent;
   requires dev.stackdecoder.report;
+  requires com.sun.jna;
   requires com.fasterxml.jackson.core;
   requires java.management;
   requires java.net.http;

@@ -20,7 +20,16 @@ public final class Main
   private static final int WRONG_USAGE = 2;
   private static final List<String> COMMANDS =
       List.of(
-          "report", "decode", "demangle", "index", "info", "upload", "symbols", "serve", "backup");
+          "report",
+          "decode",
+          "demangle",
+          "index",
+          "info",
+          "jvm-options",
+          "upload",
+          "symbols",
+          "serve",
+          "backup");
 
   private final Streams streams;
 
@@ -42,6 +51,7 @@ public final class Main
       case "demangle" -> new DemangleCommand(streams);
       case "index" -> new IndexCommand(streams);
       case "info" -> new InfoCommand(streams);
+      case "jvm-options" -> new JvmOptionsCommand(streams);
       case "upload" -> new UploadCommand(streams);
       case "symbols" -> new SymbolsCommand();
       case "serve" -> new ServeCommand(streams);

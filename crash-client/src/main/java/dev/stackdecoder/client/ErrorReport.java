@@ -8,6 +8,7 @@ import dev.stackdecoder.process.ProcessDecoder;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class ErrorReport {
+  private static final String AGENT = "dev.stackdecoder.agent.internal.Agent";
+
   private final String text;
 
   private ErrorReport(Cause cause, @Nullable ProcessDecoder decoder) {
@@ -64,6 +67,27 @@ public final class ErrorReport {
   public static synchronized void installUncaughtExceptionHandler(Path folder) {
     Thread.setDefaultUncaughtExceptionHandler(
         new ReportingHandler(folder, Thread.getDefaultUncaughtExceptionHandler()));
+  }
+
+  /**
+   * Puts it into the spool of this JVM's agent, which sends it to the crash service in the
+   * background or at the next start.
+   *
+   * @return false if the JVM was started without the agent
+   * @throws IOException if the spool cannot be written
+   */
+  public boolean send() throws IOException {
+    try {
+      // By name: the agent is a jar of its own, of any version, and may not be there.
+      return Boolean.TRUE.equals(
+          Class.forName(AGENT, true, ClassLoader.getSystemClassLoader())
+              .getMethod("send", String.class)
+              .invoke(null, text));
+    } catch (InvocationTargetException e) {
+      throw new IOException("the report cannot be spooled", e.getCause());
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
   }
 
   /** The whole report. */

@@ -5,9 +5,7 @@ import dev.stackdecoder.core.internal.ModuleFiles;
 import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.CrashLog;
-import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.LogFrame;
-import dev.stackdecoder.report.internal.model.MachineState;
 import dev.stackdecoder.report.internal.model.MemoryDump;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.spi.Image;
@@ -42,39 +40,14 @@ final class LogUnwinding implements StackWalk.Modules, Unwinder.Memory {
   /** The pc and the return addresses; none if the report is not one that can be unwound. */
   static List<Long> addresses(
       Engine engine, CrashLog log, ModuleFinder finder, List<String> notes) {
-    MachineState machine = log.machine();
-    String arch = log.platform().arch();
-    boolean supported =
-        log.platform().isWindows()
-            ? "x86_64".equals(arch)
-            : "linux".equals(log.platform().os())
-                && ("x86_64".equals(arch) || "aarch64".equals(arch));
-    if (!supported
-        || !log.format().equals("hs_err")
-        || machine.pc() == null
-        || machine.sp() == null
-        || machine.stack() == null
-        || machine.registers().isEmpty()) {
+    CrashedThread thread = CrashedThread.of(log);
+    MemoryDump stack = log.machine().stack();
+    if (thread == null || stack == null) {
       return List.of();
     }
-    boolean badCall = isBadCall(log, machine.pc());
-    LogFrame.Native top = log.modules().frameAt(machine.pc(), false);
-    if (!badCall
-        && (top == null || log.stack().isEmpty() || !top.samePlaceInCode(log.stack().get(0)))) {
-      return List.of();
-    }
-    Map<String, Long> registers = new HashMap<>();
-    machine
-        .registers()
-        .forEach(
-            (name, value) ->
-                registers.put(
-                    "aarch64".equals(arch) && name.startsWith("r") ? "x" + name.substring(1) : name,
-                    value));
-    registers.put(Unwinder.PC, machine.pc());
-    registers.put(Unwinder.SP, machine.sp());
-    LogUnwinding unwinding = new LogUnwinding(engine, log, finder, machine.stack());
-    StackWalk.Result result = StackWalk.from(registers, badCall, unwinding, unwinding);
+    LogUnwinding unwinding = new LogUnwinding(engine, log, finder, stack);
+    StackWalk.Result result =
+        StackWalk.from(thread.registers(), thread.badCall(), unwinding, unwinding);
     LogFrame.Native last =
         log.modules().frameAt(result.addresses().get(result.addresses().size() - 1), true);
     if (result.stopped() != null
@@ -91,20 +64,6 @@ final class LogUnwinding implements StackWalk.Modules, Unwinder.Memory {
               + ". Native frames may be missing below it.");
     }
     return result.addresses();
-  }
-
-  /**
-   * Whether fetching the instruction itself failed. A crash in JIT code lies in no module either.
-   */
-  private static boolean isBadCall(CrashLog log, long pc) {
-    Failure.Fault fault = log.failure() == null ? null : log.failure().fault();
-    return log.modules().frameAt(pc, false) == null
-        && (pc == 0
-            || (fault != null
-                && Long.valueOf(pc).equals(fault.address())
-                && fault.code() != null
-                && !fault.code().matches("(ILL|FPE|TRAP)_.*"))
-            || (fault != null && "executing".equals(fault.access())));
   }
 
   private static boolean hasPrintedCaller(CrashLog log, LogFrame.Native frame) {

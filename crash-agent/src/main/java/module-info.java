@@ -1,0 +1,8 @@
+/** The part of the Java agent that lies on an application's class path. */
+module dev.stackdecoder.agent {
+  requires static org.jspecify;
+
+  exports dev.stackdecoder.agent.internal to
+      dev.stackdecoder.client,
+      dev.stackdecoder.cli;
+}

@@ -1,0 +1,94 @@
+package dev.stackdecoder.client.internal.agent;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.agent.internal.Run;
+import dev.stackdecoder.agent.internal.SpoolLayout;
+import dev.stackdecoder.client.internal.spool.SpoolFiles;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.parse.LogParser;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the log of a run. Its name has only a process id, which other runs may have too. */
+final class CrashLogs {
+  private static final String OPTION = "-XX:ErrorFile=";
+  private static final int LARGEST = 16 << 20;
+
+  /** Some file systems round the time of a file down. */
+  private static final long CLOCK_SLACK_MILLIS = 2_000;
+
+  private CrashLogs() {}
+
+  record Found(Path file, CrashLog log) {
+    byte[] bytes() {
+      return log.text().raw().getBytes(ISO_8859_1);
+    }
+
+    /** Removes it from the spool. A log that the user sent elsewhere is the user's. */
+    void discard(SpoolLayout spool) throws IOException {
+      if (file.startsWith(spool.logs())) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+
+  /** The pattern that a JVM's arguments give. */
+  static @Nullable String errorFile(List<String> arguments) {
+    String pattern = null;
+    for (String argument : arguments) {
+      pattern = argument.startsWith(OPTION) ? argument.substring(OPTION.length()) : pattern;
+    }
+    return pattern;
+  }
+
+  /** The spool's place for a log, and those of the patterns that are known. */
+  static List<Path> places(SpoolLayout spool, long pid, @Nullable String... patterns) {
+    List<Path> places = new ArrayList<>(List.of(spool.log(Long.toString(pid))));
+    for (String pattern : patterns) {
+      if (pattern != null) {
+        places.add(Path.of(pattern.replace("%%", "\0").replace("%p", "" + pid).replace('\0', '%')));
+      }
+    }
+    return places;
+  }
+
+  /**
+   * The first log that names the run or, cut short and naming none, was written in its time.
+   *
+   * @param from milliseconds since the epoch, like {@code until}
+   */
+  static @Nullable Found find(List<Path> places, String runId, long from, long until)
+      throws IOException {
+    for (Path file : places) {
+      long written = SpoolFiles.modified(file);
+      CrashLog log = written >= from - CLOCK_SLACK_MILLIS ? read(file) : null;
+      if (log != null
+          && (log.text().raw().contains(Run.THREAD_NAME)
+              ? log.text().raw().contains(Run.THREAD_NAME + runId)
+              : written <= until)) {
+        return new Found(file, log);
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable CrashLog read(Path file) throws IOException {
+    // ErrorFile may be /dev/stderr.
+    if (!Files.isRegularFile(file)) {
+      return null;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return LogParser.parse(file.toString(), in.readNBytes(LARGEST));
+    } catch (NoSuchFileException | UnreadableFileException e) {
+      return null;
+    }
+  }
+}

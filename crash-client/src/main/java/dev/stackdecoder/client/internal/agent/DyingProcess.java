@@ -1,0 +1,101 @@
+package dev.stackdecoder.client.internal.agent;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleFile;
+import dev.stackdecoder.core.internal.ModuleFiles;
+import dev.stackdecoder.core.internal.StackWalk;
+import dev.stackdecoder.process.internal.target.ProcessModule;
+import dev.stackdecoder.process.internal.target.Target;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.resolve.CrashedThread;
+import dev.stackdecoder.spi.Unwinder;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A JVM that waits in its error handler, with the crashed thread's stack as it was. */
+final class DyingProcess implements StackWalk.Modules, Unwinder.Memory, AutoCloseable {
+  private final Target target;
+  private final List<ProcessModule> modules;
+  private final Engine engine = Engine.of(Symbolizer.builder().build());
+  private final Map<Long, ModuleFiles> filesByBase = new HashMap<>();
+
+  /** Throws as {@link Target#open} does. */
+  DyingProcess(long pid) {
+    target = Target.open(pid);
+    modules = target.modules();
+  }
+
+  Map<String, Identity> identities() {
+    return identities(modules);
+  }
+
+  /** By path. A path from which two builds are loaded names neither. */
+  static Map<String, Identity> identities(List<ProcessModule> modules) {
+    Map<String, Identity> identities = new HashMap<>();
+    Set<String> ambiguous = new HashSet<>();
+    for (ProcessModule module : modules) {
+      Identity identity = module.identity();
+      Identity before = identity == null ? null : identities.put(module.path(), identity);
+      if (identity == null || (before != null && !before.equals(identity))) {
+        ambiguous.add(module.path());
+      }
+    }
+    identities.keySet().removeAll(ambiguous);
+    return identities;
+  }
+
+  /** The pc and the return addresses; none where the service can do as well from the log. */
+  List<Long> unwind(CrashLog log) {
+    CrashedThread thread = CrashedThread.of(log);
+    if (thread == null || !target.canReadMemory()) {
+      return List.of();
+    }
+    List<Long> addresses =
+        StackWalk.from(thread.registers(), thread.badCall(), this, this).addresses();
+    return addresses.size() > 1 ? addresses : List.of();
+  }
+
+  @Override
+  public @Nullable Long word(long address) {
+    ByteBuffer word = target.memory().buffer(address, Long.BYTES);
+    return word == null ? null : word.getLong(0);
+  }
+
+  @Override
+  public StackWalk.@Nullable Place placeOf(long address, boolean returnAddress)
+      throws Unwinder.Stopped {
+    long inside = returnAddress ? address - 1 : address;
+    for (ProcessModule module : modules) {
+      if (module.base() <= inside && inside < module.end()) {
+        return new StackWalk.Place(filesOf(module), address - module.base());
+      }
+    }
+    return null;
+  }
+
+  private ModuleFiles filesOf(ProcessModule module) throws Unwinder.Stopped {
+    ModuleFiles files = filesByBase.get(module.base());
+    if (files == null) {
+      ModuleFile image = target.image(module, engine);
+      if (image == null) {
+        throw new Unwinder.Stopped("its image cannot be read");
+      }
+      files = new ModuleFiles(image, null, List.of());
+      filesByBase.put(module.base(), files);
+    }
+    return files;
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    target.close();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.stackdecoder.client.internal.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.agent.internal.Run;
+import dev.stackdecoder.client.internal.spool.Parcel;
+import dev.stackdecoder.client.internal.spool.SpoolFiles;
+import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.upload.ContextJson;
+import dev.stackdecoder.report.internal.upload.Submission;
+import dev.stackdecoder.report.internal.upload.UncleanEnd;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a run wrote down about itself. */
+final class RunRecord {
+  static final String STATE = "state.properties";
+  static final String MODULES = "modules.json";
+
+  final Run run;
+  private final Properties facts;
+
+  RunRecord(Run run) throws IOException {
+    this.run = run;
+    facts = SpoolFiles.properties(SpoolFiles.text(run.file(Run.FACTS)));
+    facts.putAll(SpoolFiles.properties(SpoolFiles.text(run.file(STATE))));
+  }
+
+  long pid() {
+    return number("pid");
+  }
+
+  boolean isProcess(long pid, String pidSpace) {
+    return pid() == pid && pidSpace.equals(facts.getProperty("pidSpace"));
+  }
+
+  long startedAt() {
+    return number("startedAt");
+  }
+
+  long lastSeenAt() {
+    return Math.max(startedAt(), number("lastSeenAt"));
+  }
+
+  @Nullable String errorFile() {
+    return facts.getProperty("errorFile");
+  }
+
+  /** By path, as of the last heartbeat. */
+  Map<String, Identity> modules() throws IOException {
+    try {
+      return ContextJson.read(SpoolFiles.text(run.file(MODULES)).getBytes(UTF_8)).identities();
+    } catch (UnreadableFileException e) {
+      return Map.of();
+    }
+  }
+
+  /** A run dies once, so its random id is the report's key: whoever sends it, it counts once. */
+  Parcel death(Submission crash) {
+    return new Parcel(
+        run.id(), facts.getProperty("app", "default"), facts.getProperty("appVersion"), crash);
+  }
+
+  UncleanEnd uncleanEnd() throws IOException {
+    Map<String, String> known = new LinkedHashMap<>();
+    known.put("Process id", Long.toString(pid()));
+    addSize(known, "Resident memory", "resident");
+    addSize(known, "Container's memory limit", "memoryLimit");
+    addSize(known, "Heap used", "heapUsed");
+    addSize(known, "Heap limit", "heapLimit");
+    known.put("Java threads", facts.getProperty("threads", ""));
+    known.put(
+        "Libraries",
+        modules().keySet().stream().map(FrameText::fileName).collect(Collectors.joining(", ")));
+    known.values().removeIf(String::isEmpty);
+    String os = facts.getProperty("os.name", "").toLowerCase(Locale.ROOT);
+    String arch = facts.getProperty("os.arch");
+    return new UncleanEnd(
+        null,
+        Instant.ofEpochMilli(startedAt()),
+        Instant.ofEpochMilli(lastSeenAt()),
+        os.startsWith("windows") ? "windows" : os.startsWith("mac") ? "macos" : os,
+        "amd64".equals(arch) ? "x86_64" : arch,
+        facts.getProperty("java.runtime.name"),
+        facts.getProperty("java.runtime.version"),
+        known);
+  }
+
+  private void addSize(Map<String, String> known, String label, String name) {
+    known.put(label, number(name) == 0 ? "" : (number(name) >> 20) + " MiB");
+  }
+
+  private long number(String name) {
+    return SpoolFiles.number(facts.getProperty(name, ""));
+  }
+}

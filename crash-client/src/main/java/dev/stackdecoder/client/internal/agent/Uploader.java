@@ -1,0 +1,150 @@
+package dev.stackdecoder.client.internal.agent;
+
+import dev.stackdecoder.Identity;
+import dev.stackdecoder.agent.internal.AgentOptions;
+import dev.stackdecoder.agent.internal.Run;
+import dev.stackdecoder.agent.internal.SpoolLayout;
+import dev.stackdecoder.client.internal.spool.Courier;
+import dev.stackdecoder.client.internal.spool.Parcel;
+import dev.stackdecoder.client.internal.spool.Spool;
+import dev.stackdecoder.client.internal.upload.Answer;
+import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reports the JVM that started this process. It may be halted at any moment, so the log is removed
+ * only when the report is in the spool, and the report only when the service has it.
+ */
+final class Uploader {
+  private static final String DEFAULT_LOG = "hs_err_pid%p.log";
+
+  private final AgentOptions options;
+  private final SpoolLayout layout;
+  private final long pid;
+  private final Spool spool;
+  private final Courier courier;
+
+  Uploader(AgentOptions options, long pid) {
+    this.options = options;
+    this.layout = options.layout();
+    this.pid = pid;
+    this.spool = new Spool(layout);
+    this.courier = new Courier(spool, options.server(), Entries::note);
+  }
+
+  void upload() throws IOException {
+    RunRecord record = findRun();
+    if (record == null) {
+      report(null);
+      return;
+    }
+    // When a death by abort() is slow, its alarm starts a second uploader.
+    try (FileChannel turn =
+        FileChannel.open(
+            record.run.file("uploader"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      turn.lock();
+      if (!record.run.has(Run.REPORTED)) {
+        report(record);
+      }
+    }
+  }
+
+  /** Null if the JVM died before the agent began, or the spool cannot be used. */
+  private @Nullable RunRecord findRun() {
+    String pidSpace = Run.pidSpace();
+    try {
+      for (Run run : Run.all(layout)) {
+        RunRecord record = new RunRecord(run);
+        if (record.isProcess(pid, pidSpace) && !run.isOver()) {
+          return record;
+        }
+      }
+    } catch (IOException e) {
+      // The log alone is worth sending.
+    }
+    return null;
+  }
+
+  private void report(@Nullable RunRecord record) throws IOException {
+    Optional<ProcessHandle.Info> process = ProcessHandle.of(pid).map(ProcessHandle::info);
+    long startedAt =
+        record != null
+            ? record.startedAt()
+            : process
+                .flatMap(ProcessHandle.Info::startInstant)
+                .orElse(Instant.EPOCH)
+                .toEpochMilli();
+    String[] arguments = process.flatMap(ProcessHandle.Info::arguments).orElse(new String[0]);
+    List<Path> places =
+        CrashLogs.places(
+            layout,
+            pid,
+            record == null ? null : record.errorFile(),
+            CrashLogs.errorFile(List.of(arguments)),
+            // Where HotSpot writes when it cannot write to the spool.
+            DEFAULT_LOG,
+            Path.of(System.getProperty("java.io.tmpdir"), DEFAULT_LOG).toString());
+    String runId = record == null ? "" : record.run.id();
+    CrashLogs.Found found = CrashLogs.find(places, runId, startedAt, Long.MAX_VALUE);
+    if (found == null) {
+      throw new IOException("its log is not at " + places.get(0));
+    }
+    Submission crash =
+        Entries.scrubbed(found.bytes(), context(found.log(), record, startedAt), options);
+    Parcel parcel =
+        record != null
+            ? record.death(crash)
+            : new Parcel(Run.randomId(), options.app(), options.appVersion(), crash);
+    keep(parcel);
+    if (record != null) {
+      record.run.mark(Run.REPORTED);
+    }
+    found.discard(layout);
+    try {
+      courier.deliverAll();
+    } catch (IOException e) {
+      Entries.note("reports stay in the spool until the next start: " + e.getMessage());
+    }
+  }
+
+  /** With a full or read-only spool, the service is the only place left. */
+  private void keep(Parcel parcel) throws IOException {
+    try {
+      spool.addDeath(parcel);
+    } catch (IOException e) {
+      Answer answer = courier.send(parcel);
+      if (answer == null || !answer.isStored()) {
+        throw e;
+      }
+    }
+  }
+
+  private CrashContext context(CrashLog log, @Nullable RunRecord record, long startedAt)
+      throws IOException {
+    Map<String, Identity> identities = new HashMap<>();
+    List<Long> addresses = List.of();
+    try (DyingProcess process = new DyingProcess(pid)) {
+      identities.putAll(process.identities());
+      addresses = process.unwind(log);
+    } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+      // Access is denied, or this system has no way: the files and the run's list are left.
+    }
+    KeptIdentities.ofFiles(log, identities.keySet(), startedAt).forEach(identities::putIfAbsent);
+    // What a readable process does not say, an older list does not know better.
+    if (record != null && addresses.isEmpty()) {
+      KeptIdentities.of(log, record).forEach(identities::putIfAbsent);
+    }
+    return new CrashContext(record == null ? null : record.run.id(), identities, addresses, null);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.stackdecoder.client.internal.spool;
+
+import dev.stackdecoder.client.internal.upload.Answer;
+import dev.stackdecoder.client.internal.upload.ServiceClient;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a spool's reports to the service. */
+public final class Courier {
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+  /** The report is at fault. With any other refusal, such as of the token, it may pass later. */
+  private static final Set<Integer> HOPELESS = Set.of(400, 413, 415, 422);
+
+  private final Spool spool;
+  private final @Nullable String server;
+  private final Consumer<String> notes;
+  private @Nullable ServiceClient client;
+
+  /** Without a server it sends nothing. */
+  public Courier(Spool spool, @Nullable String server, Consumer<String> notes) {
+    this.spool = spool;
+    this.server = server;
+    this.notes = notes;
+  }
+
+  /**
+   * Sends what waits, unless the service has asked for a pause.
+   *
+   * @throws IOException if something is left for a later try
+   */
+  public void deliverAll() throws IOException {
+    if (server == null || spool.isPaused()) {
+      return;
+    }
+    IOException failure = null;
+    for (Path file : spool.waiting()) {
+      Parcel parcel = open(file);
+      Answer answer = parcel == null ? null : send(parcel);
+      if (answer == null) {
+        continue;
+      }
+      if (answer.isStored() || HOPELESS.contains(answer.status())) {
+        Files.deleteIfExists(file);
+        continue;
+      }
+      failure = new IOException(answer.problem());
+      if (answer.retryAfter() != null) {
+        spool.pause(answer.retryAfter());
+      }
+      // One report that trips the service must not hold up the others.
+      if (answer.status() != 500 || answer.retryAfter() != null) {
+        break;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private @Nullable Parcel open(Path file) throws IOException {
+    try {
+      return Parcel.read(file);
+    } catch (ZipException e) {
+      notes.accept("dropped " + file + ", which is damaged: " + e.getMessage());
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      // Another JVM has sent it.
+    }
+    return null;
+  }
+
+  /** One try; null without a server. */
+  public @Nullable Answer send(Parcel parcel) throws IOException {
+    if (server == null) {
+      return null;
+    }
+    if (client == null) {
+      client = new ServiceClient(URI.create(server));
+    }
+    Answer answer =
+        client.sendCrash(parcel.app(), parcel.appVersion(), parcel.key(), parcel.crash(), TIMEOUT);
+    if (answer.isStored()) {
+      notes.accept("sent " + client.pageOf(String.valueOf(answer.fields().get("id"))));
+    } else if (HOPELESS.contains(answer.status())) {
+      notes.accept("dropped a report: " + answer.problem());
+    }
+    return answer;
+  }
+}
