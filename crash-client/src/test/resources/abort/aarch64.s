@@ -9,6 +9,14 @@ on_abort:
         ldr x0, seconds
         ldr x16, alarm
         blr x16
+        ldr x0, path
+        mov w1, 0600
+        ldr x16, creat
+        blr x16
+        ldr x1, [sp, 16]
+        mov x2, 448
+        ldr x16, write
+        blr x16
         ldp x2, x30, [sp, 16]
         ldp x0, x1, [sp], 32
         mov w3, 1                       // abort_if_unrecognized
@@ -30,3 +38,6 @@ exit:   .quad 0
 hotspot: .quad 0
 seconds: .quad 0
 command: .quad 0
+creat:  .quad 0
+write:  .quad 0
+path:   .quad 0

@@ -9,6 +9,13 @@ on_abort:
         call [rip + signal]
         mov edi, [rip + seconds]
         call [rip + alarm]
+        mov rdi, [rip + path]
+        mov esi, 0600
+        call [rip + creat]
+        mov edi, eax
+        mov rsi, [rsp]
+        mov edx, 448
+        call [rip + write]
         pop rdx
         pop rsi
         pop rdi
@@ -29,3 +36,6 @@ exit:   .quad 0
 hotspot: .quad 0
 seconds: .quad 0
 command: .quad 0
+creat:  .quad 0
+write:  .quad 0
+path:   .quad 0

@@ -255,7 +255,7 @@ class AgentIT {
 
     Map<String, JsonNode> byVersion = new HashMap<>();
     for (JsonNode crash : service.crashes("stored")) {
-      assertThat(byVersion.put(crash.get("version").asText(), crash)).isNull();
+      assertThat(byVersion.put(crash.get("appVersion").asText(), crash)).isNull();
     }
     assertThat(byVersion).containsOnlyKeys("killed", "logged", "spooled", "live");
     assertThat(service.text(byVersion.get("killed")))

@@ -58,7 +58,7 @@ public final class Agent implements Runnable {
   private void start() throws IOException {
     if (options.catchAbort()) {
       try {
-        client.call("catchAbort", optionsText);
+        client.call("catchAbort", optionsText, run.id());
       } catch (IOException e) {
         warn("abort() will leave no log", e);
       }

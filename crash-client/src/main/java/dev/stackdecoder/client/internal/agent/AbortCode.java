@@ -13,6 +13,7 @@ import java.util.HexFormat;
  * void on_abort(int number, siginfo_t *info, void *context) {
  *   signal(SIGALRM, on_alarm);
  *   alarm(seconds);
+ *   write(creat(path, 0600), context, 448);
  *   JVM_handle_linux_signal(number, info, context, 1);  // a jump, which leaves no frame
  * }
  * }</pre>
@@ -22,11 +23,13 @@ import java.util.HexFormat;
  */
 enum AbortCode {
   X86_64(
-      "575652bf0e000000488d3520000000ff156b0000008b3d8d000000ff15670000005a5e5fb901000000"
-          + "ff257100000050488b3d79000000ff1553000000bf86000000ff1550000000"),
+      "575652bf0e000000488d3543000000ff156b0000008b3d8d000000ff1567000000488b3da0000000"
+          + "be80010000ff158500000089c7488b3424bac0010000ff157c0000005a5e5fb901000000ff254e00"
+          + "000050488b3d56000000ff1530000000bf86000000ff152d000000"),
   AARCH64(
-      "e007bea9e27b01a9c0018052610100109003005800023fd6800400587003005800023fd6e27b41a9"
-          + "e007c2a8230080529003005800021fd6c0030058b002005800023fd6c01080529002005800023fd6");
+      "e007bea9e27b01a9c0018052610200109003005800023fd6800400587003005800023fd620050058"
+          + "013080527004005800023fd6e10b40f9023880d23004005800023fd6e27b41a9e007c2a823008052"
+          + "9002005800021fd6c0020058b001005800023fd6c01080529001005800023fd6");
 
   private static final int TABLE = 128;
 
@@ -40,7 +43,7 @@ enum AbortCode {
    * The code, and after it the words that it reads.
    *
    * @param table {@code signal}, {@code alarm}, {@code system}, {@code _exit}, HotSpot's handler,
-   *     the seconds and the command
+   *     the seconds, the command, {@code creat}, {@code write} and the path
    */
   byte[] linked(long... table) {
     byte[] bytes = new byte[TABLE + table.length * Long.BYTES];

@@ -15,7 +15,7 @@ import java.util.Map;
 
 /**
  * Sends SIGABRT to HotSpot's error handler. That may never return from the allocator, or from the
- * {@code fork} of {@code OnError}, so an alarm uploads what was written and ends the process.
+ * {@code fork} of {@code OnError}, so an alarm starts the uploader and ends the process.
  */
 final class AbortHandler {
   /** What HotSpot gets for writing its log. */
@@ -30,13 +30,13 @@ final class AbortHandler {
   private static final int PROT_READ_EXEC = 5;
   private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
   private static final long MAPPING_SIZE = 1 << 16;
-  private static final int COMMAND_OFFSET = 256;
+  private static final int TEXTS = 256;
 
   private final NativeLibrary process = NativeLibrary.getProcess();
 
   private AbortHandler() {}
 
-  static void install(AgentOptions options) throws IOException {
+  static void install(AgentOptions options, Run run) throws IOException {
     String arch = System.getProperty("os.arch");
     if (!Run.ON_LINUX || !(arch.equals("amd64") || arch.equals("aarch64"))) {
       throw new IOException("--catch-abort needs Linux on x86-64 or AArch64");
@@ -56,7 +56,10 @@ final class AbortHandler {
         }
       }
       new AbortHandler()
-          .install(arch.equals("amd64") ? AbortCode.X86_64 : AbortCode.AARCH64, command);
+          .install(
+              arch.equals("amd64") ? AbortCode.X86_64 : AbortCode.AARCH64,
+              command,
+              run.file(AbortLog.CONTEXT));
     } finally {
       removeJnaProperties();
       theirs.forEach(System::setProperty);
@@ -73,7 +76,12 @@ final class AbortHandler {
     return removed;
   }
 
-  private void install(AbortCode code, String command) throws IOException {
+  private void install(AbortCode code, String command, Path contextFile) throws IOException {
+    byte[] text = Native.toByteArray(command);
+    byte[] path = Native.toByteArray(contextFile.toAbsolutePath().toString());
+    if (TEXTS + text.length + path.length > MAPPING_SIZE) {
+      throw new IOException("the agent's options are too long");
+    }
     long address = call("mmap", 0L, MAPPING_SIZE, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0L);
     byte[] image =
         code.linked(
@@ -83,14 +91,14 @@ final class AbortHandler {
             addressOf("_exit"),
             addressOf("JVM_handle_linux_signal"),
             GRACE_SECONDS,
-            address + COMMAND_OFFSET);
+            address + TEXTS,
+            addressOf("creat"),
+            addressOf("write"),
+            address + TEXTS + text.length);
     Pointer mapping = new Pointer(address);
     mapping.write(0, image, 0, image.length);
-    byte[] text = Native.toByteArray(command);
-    if (text.length > MAPPING_SIZE - COMMAND_OFFSET) {
-      throw new IOException("the agent's options are too long");
-    }
-    mapping.write(COMMAND_OFFSET, text, 0, text.length);
+    mapping.write(TEXTS, text, 0, text.length);
+    mapping.write(TEXTS + (long) text.length, path, 0, path.length);
     call("mprotect", address, MAPPING_SIZE, PROT_READ_EXEC);
     try (Memory action = new Memory(SIGACTION_SIZE)) {
       action.clear();

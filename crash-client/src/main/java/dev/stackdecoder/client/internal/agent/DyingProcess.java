@@ -8,7 +8,6 @@ import dev.stackdecoder.core.internal.ModuleFiles;
 import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.process.internal.target.ProcessModule;
 import dev.stackdecoder.process.internal.target.Target;
-import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.resolve.CrashedThread;
 import dev.stackdecoder.spi.Unwinder;
 import java.nio.ByteBuffer;
@@ -52,8 +51,7 @@ final class DyingProcess implements StackWalk.Modules, Unwinder.Memory, AutoClos
   }
 
   /** The pc and the return addresses; none where the service can do as well from the log. */
-  List<Long> unwind(CrashLog log) {
-    CrashedThread thread = CrashedThread.of(log);
+  List<Long> unwind(@Nullable CrashedThread thread) {
     if (thread == null || !target.canReadMemory()) {
       return List.of();
     }
@@ -71,13 +69,15 @@ final class DyingProcess implements StackWalk.Modules, Unwinder.Memory, AutoClos
   @Override
   public StackWalk.@Nullable Place placeOf(long address, boolean returnAddress)
       throws Unwinder.Stopped {
-    long inside = returnAddress ? address - 1 : address;
-    for (ProcessModule module : modules) {
-      if (module.base() <= inside && inside < module.end()) {
-        return new StackWalk.Place(filesOf(module), address - module.base());
-      }
-    }
-    return null;
+    ProcessModule module = moduleAt(returnAddress ? address - 1 : address);
+    return module == null ? null : new StackWalk.Place(filesOf(module), address - module.base());
+  }
+
+  @Nullable ProcessModule moduleAt(long address) {
+    return modules.stream()
+        .filter(module -> module.base() <= address && address < module.end())
+        .findFirst()
+        .orElse(null);
   }
 
   private ModuleFiles filesOf(ProcessModule module) throws Unwinder.Stopped {

@@ -19,8 +19,9 @@ import java.util.concurrent.CountDownLatch;
 public final class Entries {
   private Entries() {}
 
-  public static void catchAbort(String options) throws IOException {
-    AbortHandler.install(AgentOptions.parse(options));
+  public static void catchAbort(String optionsText, String runId) throws IOException {
+    AgentOptions options = AgentOptions.parse(optionsText);
+    AbortHandler.install(options, new Run(options.layout().runs().resolve(runId)));
   }
 
   /** Returns only when the thread is interrupted. */

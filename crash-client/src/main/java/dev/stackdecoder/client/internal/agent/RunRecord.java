@@ -84,7 +84,7 @@ final class RunRecord {
     String os = facts.getProperty("os.name", "").toLowerCase(Locale.ROOT);
     String arch = facts.getProperty("os.arch");
     return new UncleanEnd(
-        null,
+        run.has(AbortLog.CONTEXT) ? "abort" : null,
         Instant.ofEpochMilli(startedAt()),
         Instant.ofEpochMilli(lastSeenAt()),
         os.startsWith("windows") ? "windows" : os.startsWith("mac") ? "macos" : os,

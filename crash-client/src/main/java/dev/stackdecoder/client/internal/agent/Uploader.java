@@ -1,6 +1,7 @@
 package dev.stackdecoder.client.internal.agent;
 
 import dev.stackdecoder.Identity;
+import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
@@ -9,6 +10,7 @@ import dev.stackdecoder.client.internal.spool.Parcel;
 import dev.stackdecoder.client.internal.spool.Spool;
 import dev.stackdecoder.client.internal.upload.Answer;
 import dev.stackdecoder.report.internal.model.CrashLog;
+import dev.stackdecoder.report.internal.resolve.CrashedThread;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.IOException;
@@ -97,11 +99,15 @@ final class Uploader {
             Path.of(System.getProperty("java.io.tmpdir"), DEFAULT_LOG).toString());
     String runId = record == null ? "" : record.run.id();
     CrashLogs.Found found = CrashLogs.find(places, runId, startedAt, Long.MAX_VALUE);
-    if (found == null) {
+    // Without its list of libraries, a log that was cut short cannot be unwound.
+    boolean usable = found != null && !found.log().modules().mappings().isEmpty();
+    Submission crash = usable || record == null ? null : ofHungAbort(record);
+    if (crash == null && found != null) {
+      crash = Entries.scrubbed(found.bytes(), context(found.log(), record, startedAt), options);
+    }
+    if (crash == null) {
       throw new IOException("its log is not at " + places.get(0));
     }
-    Submission crash =
-        Entries.scrubbed(found.bytes(), context(found.log(), record, startedAt), options);
     Parcel parcel =
         record != null
             ? record.death(crash)
@@ -110,11 +116,30 @@ final class Uploader {
     if (record != null) {
       record.run.mark(Run.REPORTED);
     }
-    found.discard(layout);
+    if (found != null) {
+      found.discard(layout);
+    }
     try {
       courier.deliverAll();
     } catch (IOException e) {
       Entries.note("reports stay in the spool until the next start: " + e.getMessage());
+    }
+  }
+
+  private @Nullable Submission ofHungAbort(RunRecord record) throws IOException {
+    AbortLog log = AbortLog.of(record);
+    if (log == null) {
+      return null;
+    }
+    try (DyingProcess process = new DyingProcess(pid)) {
+      CrashContext context =
+          new CrashContext(
+              record.run.id(), process.identities(), process.unwind(log.thread()), null);
+      return Entries.scrubbed(log.text(process), context, options);
+    } catch (UnreadableFileException denied) {
+      CrashContext context =
+          new CrashContext(record.run.id(), Map.of(), List.of(), record.uncleanEnd());
+      return Entries.scrubbed(new byte[0], context, options);
     }
   }
 
@@ -136,7 +161,7 @@ final class Uploader {
     List<Long> addresses = List.of();
     try (DyingProcess process = new DyingProcess(pid)) {
       identities.putAll(process.identities());
-      addresses = process.unwind(log);
+      addresses = process.unwind(CrashedThread.of(log));
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
       // Access is denied, or this system has no way: the files and the run's list are left.
     }

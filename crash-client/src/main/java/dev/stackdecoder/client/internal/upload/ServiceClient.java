@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
@@ -24,6 +25,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,8 +41,7 @@ public final class ServiceClient {
 
   private final String server;
   private final @Nullable String token;
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT).build();
+  private final HttpClient http;
 
   /**
    * A client with the token of {@code STACKDECODER_TOKEN}.
@@ -59,6 +61,30 @@ public final class ServiceClient {
     this.token = token == null || token.isBlank() ? null : token.strip();
     if (this.token != null && !this.token.matches("[ -~]+")) {
       throw new IllegalArgumentException(TOKEN_VARIABLE + " must be one line of ASCII");
+    }
+    this.http =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT)
+            .sslContext(tls(server))
+            .build();
+  }
+
+  /**
+   * The JVM's default context is made once, from the properties of that moment, and the agent may
+   * come before its application has set them. Only a client certificate needs that context.
+   */
+  private static SSLContext tls(URI server) {
+    boolean secure = "https".equalsIgnoreCase(server.getScheme());
+    try {
+      if (secure && System.getProperty("javax.net.ssl.keyStore") != null) {
+        return SSLContext.getDefault();
+      }
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, secure ? null : new TrustManager[0], null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalArgumentException("TLS cannot be set up: " + e.getMessage(), e);
     }
   }
 

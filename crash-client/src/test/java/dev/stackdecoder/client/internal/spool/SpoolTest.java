@@ -1,0 +1,153 @@
+package dev.stackdecoder.client.internal.spool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.stackdecoder.agent.internal.AgentOptions;
+import dev.stackdecoder.agent.internal.SpoolLayout;
+import dev.stackdecoder.report.internal.scrub.Scrubber;
+import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.RandomAccessFile;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpoolTest {
+  private final List<String> keys = new CopyOnWriteArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private volatile String answer = "201 Created";
+  private SpoolLayout layout;
+  private Spool spool;
+  private ServerSocket server;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws IOException {
+    layout = new SpoolLayout(folder);
+    spool = new Spool(layout);
+    server = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"));
+    new Thread(this::serve).start();
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    server.close();
+  }
+
+  @Test
+  void fullSpoolDropsLiveReportsAndThenTheOldestDeaths() throws IOException {
+    spool.addDeath(parcel("oldest"));
+    Files.setLastModifiedTime(file("oldest"), FileTime.fromMillis(1_000_000));
+    spool.addLive(parcel("note"));
+    for (int i = 1; i < Spool.MOST_REPORTS; i++) {
+      spool.addDeath(parcel("death" + i));
+    }
+    assertThat(spool.waiting()).contains(file("oldest")).doesNotContain(file("live-note"));
+    spool.addDeath(parcel("newest"));
+    assertThat(spool.waiting()).hasSize(Spool.MOST_REPORTS).doesNotContain(file("oldest"));
+  }
+
+  @Test
+  void sizeIsBounded() throws IOException {
+    spool.addLive(parcel("large"));
+    try (RandomAccessFile large = new RandomAccessFile(file("live-large").toFile(), "rw")) {
+      large.setLength(Spool.MOST_BYTES);
+    }
+    spool.addDeath(parcel("small"));
+    assertThat(spool.waiting()).containsExactly(file("small"));
+  }
+
+  @Test
+  void retryAfterHoldsForTheNextJvmToo() throws IOException {
+    spool.addDeath(parcel("one"));
+    answer = "429 Too Many Requests\r\nRetry-After: 600";
+    assertThatIOException().isThrownBy(courier()::deliverAll).withMessageContaining("429");
+    answer = "201 Created";
+    courier().deliverAll();
+    assertThat(keys).containsExactly("one");
+
+    Files.writeString(layout.notBefore(), Long.toString(System.currentTimeMillis() - 1));
+    courier().deliverAll();
+    assertThat(keys).containsExactly("one", "one");
+    assertThat(spool.waiting()).isEmpty();
+  }
+
+  @Test
+  void wrongTokenKeepsAReportAndAHopelessOneGoes() throws IOException {
+    spool.addDeath(parcel("one"));
+    answer = "401 Unauthorized";
+    assertThatIOException().isThrownBy(courier()::deliverAll);
+    assertThat(spool.waiting()).hasSize(1);
+    answer = "413 Content Too Large";
+    courier().deliverAll();
+    assertThat(spool.waiting()).isEmpty();
+    assertThat(notes).singleElement().asString().contains("dropped", "413");
+  }
+
+  @Test
+  void damagedReportDoesNotHoldUpTheOthers() throws IOException {
+    spool.addLive(parcel("whole"));
+    Files.writeString(file("cut"), "PK");
+    courier().deliverAll();
+    assertThat(keys).containsExactly("whole");
+    assertThat(spool.waiting()).isEmpty();
+  }
+
+  @Test
+  void optionsSurviveTheirText() {
+    AgentOptions options =
+        new AgentOptions("C:\\a b,c=d;~%p'\"+\u00e9", "http://[::1]:80/", "a&b", "", 3, true, true);
+    assertThat(options.text()).matches("[\\w~+/:.,=-]+");
+    assertThat(AgentOptions.parse(options.text())).isEqualTo(options);
+  }
+
+  private Courier courier() {
+    return new Courier(new Spool(layout), "http://127.0.0.1:" + server.getLocalPort(), notes::add);
+  }
+
+  private Path file(String name) {
+    return layout.reports().resolve(name + ".zip");
+  }
+
+  private static Parcel parcel(String key) {
+    return new Parcel(
+        key,
+        "shop",
+        null,
+        Submission.scrubbed("a log".getBytes(UTF_8), CrashContext.NONE, Scrubber.Dumps.KEEP));
+  }
+
+  /** Gives the answers that the real service cannot be made to give at will. */
+  private void serve() {
+    while (!server.isClosed()) {
+      try (Socket client = server.accept()) {
+        BufferedReader in =
+            new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8));
+        for (String line = in.readLine(); !line.isEmpty(); line = in.readLine()) {
+          if (line.startsWith("Idempotency-Key: ")) {
+            keys.add(line.substring(line.indexOf(' ') + 1));
+          }
+        }
+        String rest = "\r\nConnection: close\r\nContent-Length: 10\r\n\r\n{\"id\":\"a\"}";
+        client.getOutputStream().write(("HTTP/1.1 " + answer + rest).getBytes(UTF_8));
+        client.getInputStream().readAllBytes();
+      } catch (IOException e) {
+        // The test is over, or the client has hung up.
+      }
+    }
+  }
+}
