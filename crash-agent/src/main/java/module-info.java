@@ -1,5 +1,6 @@
 /** The part of the Java agent that lies on an application's class path. */
 module dev.stackdecoder.agent {
+  requires transitive java.instrument;
   requires static org.jspecify;
 
   exports dev.stackdecoder.agent.internal to

@@ -18,7 +18,7 @@ public final class AgentStart {
   private static final String IDLE =
       """
       public class Idle {
-        public static void premain(String options) {}
+        public static void premain(String options, java.lang.instrument.Instrumentation unused) {}
         public static void main(String[] arguments) {}
       }
       """;

@@ -156,7 +156,8 @@ final class JvmOptionsCommand implements Callable<Integer> {
   }
 
   private void refuse(Path path, String characters) {
-    for (char character : characters.toCharArray()) {
+    for (int i = 0; i < characters.length(); i++) {
+      char character = characters.charAt(i);
       if (path.toString().indexOf(character) >= 0) {
         throw wrong("the JVM cannot be given a path with '" + character + "': " + path);
       }

@@ -1,6 +1,7 @@
 package dev.stackdecoder.agent.internal;
 
 import java.io.IOException;
+import java.lang.instrument.Instrumentation;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.util.concurrent.CountDownLatch;
@@ -32,8 +33,8 @@ public final class Agent implements Runnable {
     this.run = Run.create(options.layout());
   }
 
-  /** Never stops the application from starting. */
-  public static void premain(@Nullable String options) {
+  /** Never stops the application from starting. The JVM finds this signature soonest. */
+  public static void premain(@Nullable String options, Instrumentation unused) {
     try {
       if (running == null) {
         Agent agent = new Agent(String.valueOf(options));
@@ -80,7 +81,7 @@ public final class Agent implements Runnable {
   }
 
   /** Notes whether something waits to be sent, and says whether a run died before it could try. */
-  private boolean surveySpool() throws IOException {
+  private boolean surveySpool() {
     boolean diedYoung = false;
     hasBacklog = !SpoolLayout.list(options.layout().reports()).isEmpty();
     for (Run other : Run.all(options.layout())) {
@@ -101,7 +102,7 @@ public final class Agent implements Runnable {
   }
 
   /** A JVM can still crash after its shutdown has begun. */
-  private boolean hasLogs() throws IOException {
+  private boolean hasLogs() {
     return !SpoolLayout.list(options.layout().logs()).isEmpty();
   }
 

@@ -57,7 +57,7 @@ public final class Run {
     return new Run(spool.runs().resolve(randomId()));
   }
 
-  public static List<Run> all(SpoolLayout spool) throws IOException {
+  public static List<Run> all(SpoolLayout spool) {
     List<Run> runs = new ArrayList<>();
     for (Path folder : SpoolLayout.list(spool.runs())) {
       if (Files.isDirectory(folder)) {

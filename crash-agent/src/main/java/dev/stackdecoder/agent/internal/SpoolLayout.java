@@ -1,9 +1,7 @@
 package dev.stackdecoder.agent.internal;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -55,14 +53,12 @@ public final class SpoolLayout {
   }
 
   /** What a folder holds; nothing if another JVM has removed it. */
-  public static List<Path> list(Path folder) throws IOException {
+  public static List<Path> list(Path folder) {
+    // A DirectoryStream would load fifteen classes before main.
+    String[] names = folder.toFile().list();
     List<Path> files = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
-        files.add(entry);
-      }
-    } catch (NoSuchFileException e) {
-      return List.of();
+    for (String name : names == null ? new String[0] : names) {
+      files.add(folder.resolve(name));
     }
     return files;
   }

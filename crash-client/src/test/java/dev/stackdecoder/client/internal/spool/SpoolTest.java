@@ -39,7 +39,7 @@ class SpoolTest {
   void start(@TempDir Path folder) throws IOException {
     layout = new SpoolLayout(folder);
     spool = new Spool(layout);
-    server = new ServerSocket(0, 8, InetAddress.getByName("127.0.0.1"));
+    server = new ServerSocket(0, 8, InetAddress.getLoopbackAddress());
     new Thread(this::serve).start();
   }
 
