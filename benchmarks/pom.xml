@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>
+      <artifactId>service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.stackdecoder</groupId>
       <artifactId>test-support</artifactId>
     </dependency>
   </dependencies>

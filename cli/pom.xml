@@ -35,10 +35,11 @@
       <groupId>dev.stackdecoder</groupId>
       <artifactId>crash-client</artifactId>
     </dependency>
-    <!-- Last, since the class path is opened in order and the other commands need none of its jars. -->
+    <!-- Its jars would slow every command's start, so the launcher adds them only where needed. -->
     <dependency>
       <groupId>dev.stackdecoder</groupId>
       <artifactId>service</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.stackdecoder</groupId>

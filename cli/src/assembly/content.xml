@@ -41,5 +41,15 @@
         <include>dev.stackdecoder:crash-agent</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/service</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>provided</scope>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>dev.stackdecoder:crash-report</exclude>
+        <exclude>dev.stackdecoder:decoder-core</exclude>
+      </excludes>
+    </dependencySet>
   </dependencySets>
 </component>

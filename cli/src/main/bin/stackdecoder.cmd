@@ -3,5 +3,8 @@ rem Starts stackdecoder. JAVA_HOME picks the JDK, and STACKDECODER_OPTS adds opt
 setlocal
 set "STACKDECODER_JAVA=java"
 if defined JAVA_HOME set "STACKDECODER_JAVA=%JAVA_HOME%\bin\java.exe"
-"%STACKDECODER_JAVA%" --enable-native-access=ALL-UNNAMED -XX:-UsePerfData %STACKDECODER_OPTS% -cp "%~dp0..\lib\stackdecoder.jar" dev.stackdecoder.cli.Main %*
+set "STACKDECODER_JARS=%~dp0..\lib\stackdecoder.jar"
+if "%~1"=="serve" set "STACKDECODER_JARS=%STACKDECODER_JARS%;%~dp0..\lib\service\*"
+if "%~1"=="backup" set "STACKDECODER_JARS=%STACKDECODER_JARS%;%~dp0..\lib\service\*"
+"%STACKDECODER_JAVA%" --enable-native-access=ALL-UNNAMED -XX:-UsePerfData %STACKDECODER_OPTS% -cp "%STACKDECODER_JARS%" dev.stackdecoder.cli.Main %*
 exit /b %ERRORLEVEL%

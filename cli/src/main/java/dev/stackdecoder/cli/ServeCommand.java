@@ -95,7 +95,8 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--workers",
       paramLabel = "N",
-      description = "Threads that decode. Default: half the cores, at least 2.")
+      description =
+          "Threads that decode; 0 leaves that to other nodes. Default: half the cores, at least 2.")
   @Nullable Integer workers;
 
   @Option(
@@ -133,44 +134,52 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    PrintWriter out = streams.outText();
-    Service service =
-        Service.start(
-            settings(),
-            token -> out.println("Keep this new token, which is shown only once: " + token));
-    Runtime.getRuntime().addShutdownHook(new Thread(service::close, "shutdown"));
-    out.println("Listening on " + service.url());
-    Thread.currentThread().join();
-    return 0;
+    return new Launch().run();
   }
 
-  private ServiceSettings settings() {
-    ServiceSettings settings = new ServiceSettings(data);
-    settings.port = number("--port", port, 0, 0xffff, settings.port);
-    settings.bind = requireNonNullElse(bind, settings.bind);
-    settings.database = database == null || database.isBlank() ? null : database;
-    settings.blobs = blobs;
-    settings.s3Endpoint = optionalUrl("--s3-endpoint", s3Endpoint);
-    settings.adminToken = System.getenv("STACKDECODER_ADMIN_TOKEN");
-    settings.uploadToken = System.getenv("STACKDECODER_UPLOAD_TOKEN");
-    symbolServers.forEach(server -> settings.symbolServers.add(url("--symbols", server)));
-    settings.webhook = optionalUrl("--webhook", webhook);
-    settings.publicUrl = optionalUrl("--public-url", publicUrl);
-    if (retentionDays != null) {
-      settings.retention = Duration.ofDays(number("--retention-days", retentionDays, 1, 36_500, 0));
+  /** A class of its own, since the list of commands is printed without the service's jars. */
+  private final class Launch {
+    int run() throws IOException, InterruptedException {
+      PrintWriter out = streams.outText();
+      Service service =
+          Service.start(
+              settings(),
+              token -> out.println("Keep this new token, which is shown only once: " + token));
+      Runtime.getRuntime().addShutdownHook(new Thread(service::close, "shutdown"));
+      out.println("Listening on " + service.url());
+      Thread.currentThread().join();
+      return 0;
     }
-    settings.dropDumps = dropDumps;
-    settings.workers = number("--workers", workers, 1, 1024, settings.workers);
-    settings.cacheBytes = size("--cache-size", cacheSize, Long.MAX_VALUE, settings.cacheBytes);
-    settings.maxLogBytes =
-        (int) size("--max-log-size", maxLogSize, LARGEST_LOG, settings.maxLogBytes);
-    settings.maxSymbolBytes =
-        size("--max-symbol-size", maxSymbolSize, Long.MAX_VALUE, settings.maxSymbolBytes);
-    settings.maxFrames =
-        number("--max-frames", maxFrames, 1, Integer.MAX_VALUE, settings.maxFrames);
-    settings.reportsPerMinute =
-        number("--rate-limit", rateLimit, 0, Integer.MAX_VALUE, settings.reportsPerMinute);
-    return settings;
+
+    private ServiceSettings settings() {
+      ServiceSettings settings = new ServiceSettings(data);
+      settings.port = number("--port", port, 0, 0xffff, settings.port);
+      settings.bind = requireNonNullElse(bind, settings.bind);
+      settings.database = database == null || database.isBlank() ? null : database;
+      settings.blobs = blobs;
+      settings.s3Endpoint = optionalUrl("--s3-endpoint", s3Endpoint);
+      settings.adminToken = System.getenv("STACKDECODER_ADMIN_TOKEN");
+      settings.uploadToken = System.getenv("STACKDECODER_UPLOAD_TOKEN");
+      symbolServers.forEach(server -> settings.symbolServers.add(url("--symbols", server)));
+      settings.webhook = optionalUrl("--webhook", webhook);
+      settings.publicUrl = optionalUrl("--public-url", publicUrl);
+      if (retentionDays != null) {
+        settings.retention =
+            Duration.ofDays(number("--retention-days", retentionDays, 1, 36_500, 0));
+      }
+      settings.dropDumps = dropDumps;
+      settings.workers = number("--workers", workers, 0, 1024, settings.workers);
+      settings.cacheBytes = size("--cache-size", cacheSize, Long.MAX_VALUE, settings.cacheBytes);
+      settings.maxLogBytes =
+          (int) size("--max-log-size", maxLogSize, LARGEST_LOG, settings.maxLogBytes);
+      settings.maxSymbolBytes =
+          size("--max-symbol-size", maxSymbolSize, Long.MAX_VALUE, settings.maxSymbolBytes);
+      settings.maxFrames =
+          number("--max-frames", maxFrames, 1, Integer.MAX_VALUE, settings.maxFrames);
+      settings.reportsPerMinute =
+          number("--rate-limit", rateLimit, 0, Integer.MAX_VALUE, settings.reportsPerMinute);
+      return settings;
+    }
   }
 
   private int number(String option, @Nullable Integer given, int least, int most, int unset) {

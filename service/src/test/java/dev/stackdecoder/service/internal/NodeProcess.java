@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal;
 
 import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Tools;
 import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class NodeProcess {
                 List.of(
                     "-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
                 "-Djava.io.tmpdir=" + scratch,
+                "-Dstackdecoder.root=" + Tools.projectRoot(),
                 List.of("-cp", System.getProperty("java.class.path"), NodeProcess.class.getName()),
                 List.of(settings.data, settings.port),
                 settings.database == null

@@ -42,7 +42,7 @@ public final class Workers implements AutoCloseable {
     this.decoding = decoding;
     this.meters = meters;
     this.count = count;
-    threads = Executors.newFixedThreadPool(count, work -> new Thread(work, "decoder"));
+    threads = Executors.newFixedThreadPool(Math.max(1, count), work -> new Thread(work, "decoder"));
     for (int i = 0; i < count; i++) {
       threads.execute(this::run);
     }

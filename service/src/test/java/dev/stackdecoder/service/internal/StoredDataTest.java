@@ -1,0 +1,147 @@
+package dev.stackdecoder.service.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.testing.Background;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What was stored opens again: from earlier versions, from backups, and on another node. */
+class StoredDataTest {
+  @TempDir Path folder;
+
+  /**
+   * Each archive has a data folder as that version left it, and in {@code answers.json} what the
+   * version answered. Add one with each migration, and never change one.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = "/stored/format-1.zip")
+  void aFolderOfEachFormatOpensWhole(String fixture) throws Exception {
+    try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream(fixture))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        Files.createDirectories(folder.resolve(entry.getName()).getParent());
+        Files.copy(zip, folder.resolve(entry.getName()));
+      }
+    }
+    JsonNode answers = new ObjectMapper().readTree(folder.resolve("answers.json").toFile());
+    assertThat(answers.size()).isGreaterThan(5);
+    try (Node node = Node.start(folder.resolve("data"))) {
+      for (Map.Entry<String, JsonNode> answer : answers.properties()) {
+        assertHolds(node.get(answer.getKey()), answer.getValue(), answer.getKey());
+      }
+      Map<String, Integer> counts = node.counts();
+      for (JsonNode crash : node.all("crashes", "app=shop")) {
+        String path = "/api/v1/crashes/" + crash.path("id").asText();
+        assertThat(node.send("GET", path + "/text", "").text())
+            .containsAnyOf("inlined: demo::store", "libthird.so+0x2345");
+        node.send("POST", path + "/reprocess", "").expect(202);
+      }
+      assertThat(node.counts()).isEqualTo(counts);
+    }
+  }
+
+  /** A later version may add fields. */
+  private static void assertHolds(JsonNode actual, JsonNode old, String where) {
+    if (old.isObject()) {
+      old.properties()
+          .forEach(
+              field ->
+                  assertHolds(
+                      actual.path(field.getKey()), field.getValue(), where + "." + field.getKey()));
+    } else if (old.isArray()) {
+      assertThat(actual.size()).as(where).isEqualTo(old.size());
+      IntStream.range(0, old.size())
+          .forEach(i -> assertHolds(actual.path(i), old.path(i), where + "." + i));
+    } else {
+      assertThat(actual.toString()).as(where).isEqualTo(old.toString());
+    }
+  }
+
+  @Test
+  void dataOfANewerVersionIsRefusedUntouched() throws Exception {
+    Node.start(folder).close();
+    Path file = folder.resolve(DataFolder.DATABASE);
+    try (Connection connection = DriverManager.getConnection(Database.sqliteUrl(file));
+        Statement sql = connection.createStatement()) {
+      sql.execute(
+          """
+          INSERT INTO flyway_schema_history
+            (installed_rank, version, description, type, script, checksum, installed_by, execution_time, success)
+          VALUES (999, '999', 'later', 'SQL', 'V999__later.sql', 1, '', 1, 1)
+          """);
+    }
+    byte[] before = Files.readAllBytes(file);
+    assertThatThrownBy(() -> Node.start(folder))
+        .hasMessageContaining("a newer stackdecoder wrote it");
+    assertThat(file).hasBinaryContent(before);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aBackupTakenUnderLoadHasAllThatWasAcknowledgedBefore(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder.resolve("data"));
+    ServiceSettings restored = Stores.beside(settings, folder.resolve("copy"));
+    List<String> ids = new CopyOnWriteArrayList<>();
+    List<String> before;
+    try (Node node = Node.start(settings)) {
+      node.uploadExample();
+      FutureTask<Void> load =
+          new FutureTask<>(
+              () -> {
+                for (int run = 0; run < 60; run++) {
+                  ids.add(node.submit("", Api.exampleLog(run)));
+                }
+                return null;
+              });
+      new Thread(load).start();
+      Background.await("some reports", () -> ids.size() >= 10);
+      before = List.copyOf(ids);
+      if (stores == Stores.SQLITE_AND_FOLDER) {
+        Backup.write(settings.data, restored.data);
+      } else {
+        restored.database = Postgres.shared().restoredCopyOf(settings.database);
+      }
+      load.get();
+    }
+    try (Node node = Node.start(restored)) {
+      assertThat(node.counts()).isEqualTo(Map.of("demo::store", node.all("crashes", "").size()));
+      for (String id : before) {
+        assertThat(node.send("GET", "/api/v1/crashes/" + id + "/text", "").text())
+            .contains("inlined: demo::store");
+      }
+    }
+  }
+
+  @Test
+  void aLargeFileGoesToS3InParts() throws Exception {
+    byte[] content = new byte[33 << 20];
+    new Random(1).nextBytes(content);
+    try (Store store = new DataFolder(Stores.POSTGRESQL_AND_S3.settings(folder)).openStore()) {
+      store.blobs().put("symbols/large", Files.write(folder.resolve("large"), content));
+      assertThat(Arrays.mismatch(Files.readAllBytes(store.blobs().file("symbols/large")), content))
+          .isEqualTo(-1);
+    }
+  }
+}
