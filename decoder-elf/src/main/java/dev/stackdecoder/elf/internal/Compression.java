@@ -8,9 +8,6 @@ import dev.stackdecoder.spi.ByteSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteOrder;
-import java.util.zip.Adler32;
-import java.util.zip.Inflater;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
@@ -58,56 +55,13 @@ enum Compression {
         Bytes.slice(content, "data", header.position(), header.remaining()));
   }
 
-  InputStream open(ByteSource compressed) throws IOException {
-    return this == ZLIB ? new Zlib(Bytes.stream(compressed)) : Zstd.open(compressed);
+  InputStream open(ByteSource compressed, long inflatedSize) throws IOException {
+    return this == ZLIB ? new ZlibStream(compressed, inflatedSize) : Zstd.open(compressed);
   }
 
   /** The ELF file inside {@code .gnu_debugdata}. */
   static ByteSource miniDebugInfo(ByteSource section) {
     return Xz.inflate(section);
-  }
-
-  /** Checks the zlib wrapper itself, since the JDK's Adler-32 is far faster than zlib's. */
-  private static final class Zlib extends InflaterInputStream {
-    private static final int DEFLATE = 8;
-
-    private final Adler32 checksum = new Adler32();
-    private boolean verified;
-
-    Zlib(InputStream compressed) throws IOException {
-      super(afterHeader(compressed), new Inflater(true), 128 << 10);
-    }
-
-    private static InputStream afterHeader(InputStream compressed) throws IOException {
-      int header = compressed.read() << 8 | compressed.read();
-      if ((header >> 8 & 0xf) != DEFLATE || header % 31 != 0) {
-        throw new IOException("it has no zlib header");
-      }
-      return compressed;
-    }
-
-    @Override
-    public int read(byte[] into, int at, int length) throws IOException {
-      int count = super.read(into, at, length);
-      if (count > 0) {
-        checksum.update(into, at, count);
-      } else if (count < 0 && !verified) {
-        verified = true;
-        int recorded = 0;
-        for (int i = 0, left = inf.getRemaining(); i < Integer.BYTES; i++) {
-          recorded = recorded << 8 | (i < left ? buf[len - left + i] & 0xff : in.read());
-        }
-        if (recorded != (int) checksum.getValue()) {
-          throw new IOException("its checksum is wrong");
-        }
-      }
-      return count;
-    }
-
-    @Override
-    public void close() {
-      inf.end();
-    }
   }
 
   /** Classes of their own, so that the libraries are loaded only for files that need them. */

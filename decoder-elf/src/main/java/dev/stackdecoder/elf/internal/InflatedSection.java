@@ -111,7 +111,7 @@ final class InflatedSection implements ByteSource {
       return;
     }
     if (stream == null) {
-      stream = compression.open(compressed);
+      stream = compression.open(compressed, size);
     }
     if (stream.readNBytes(into, at, length) < length) {
       throw new EOFException("it ends too soon");

@@ -1,0 +1,211 @@
+package dev.stackdecoder.elf.internal;
+
+import static dev.stackdecoder.elf.internal.Inflation.STEP;
+import static dev.stackdecoder.elf.internal.Inflation.WINDOW;
+
+import dev.stackdecoder.internal.Bytes;
+import dev.stackdecoder.spi.ByteSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import java.util.zip.Adler32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inflates a large zlib stream on several cores, with the JDK's inflater.
+ *
+ * <p>Each slice ahead of the reader gets a {@link HeadStart}. The reader inflates the beginning of
+ * the slice itself and compares. Once the two have made a whole window of equal bytes from the same
+ * input, nothing can differ after it, and the reader takes over the rest. If that never happens, it
+ * simply goes on alone.
+ */
+final class ZlibStream extends InputStream {
+  private static final int DEFLATE = 8;
+  private static final int HEADER_BYTES = 2;
+  private static final int SLICE_OUTPUT = 12 << 20;
+  private static final int SMALLEST_SLICE = 1 << 20;
+  private static final int MOST_THREADS = 4;
+  private static final int MOST_MISSES = 3;
+  private static final long HEAP_PER_THREAD = 128 << 20;
+
+  private final ByteSource compressed;
+  private final long slice;
+  private final Adler32 checksum = new Adler32();
+  private final Queue<HeadStart> ahead = new ArrayDeque<>();
+  private final int threads;
+  private Inflation inflation;
+  private long nextSlice;
+  private int misses;
+  private int takeovers;
+
+  /** The head start in the reader's slice, and the reader's place in its output, or -1. */
+  private @Nullable HeadStart beside;
+
+  private int besideAt = -1;
+  private int agreed;
+  private boolean takenOver;
+
+  ZlibStream(ByteSource compressed, long inflatedSize) throws IOException {
+    this(compressed, inflatedSize, affordableThreads());
+  }
+
+  ZlibStream(ByteSource compressed, long inflatedSize, int threads) throws IOException {
+    int header = ByteBuffer.wrap(Bytes.read(compressed, 0, HEADER_BYTES)).getChar();
+    if ((header >> 8 & 0xf) != DEFLATE || header % 31 != 0) {
+      throw new IOException("it has no zlib header");
+    }
+    this.compressed = compressed;
+    // A quarter is left for slices that inflate to more than the average.
+    double ratio = Math.max(1, (double) inflatedSize / compressed.size());
+    slice = Math.max(1, (long) (0.75 * SLICE_OUTPUT / ratio / STEP)) * STEP;
+    boolean pays = threads > 1 && slice >= SMALLEST_SLICE && compressed.size() > 3 * slice;
+    this.threads = pays ? threads : 0;
+    inflation = new Inflation(compressed, HEADER_BYTES);
+    nextSlice = slice;
+  }
+
+  private static int affordableThreads() {
+    Runtime runtime = Runtime.getRuntime();
+    return (int)
+        Math.min(
+            Math.min(MOST_THREADS, runtime.availableProcessors()),
+            runtime.maxMemory() / HEAP_PER_THREAD);
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+  }
+
+  @Override
+  public int read(byte[] into, int at, int length) throws IOException {
+    while (length > 0) {
+      int count = takenOver ? copy(into, at, length) : 0;
+      count = count > 0 ? count : inflate(into, at, length);
+      if (count > 0) {
+        checksum.update(into, at, count);
+        return count;
+      }
+      if (inflation.finished()) {
+        verify();
+        return -1;
+      }
+      if (!takeOver()) {
+        step();
+      }
+    }
+    return 0;
+  }
+
+  private int copy(byte[] into, int at, int length) {
+    if (beside == null) {
+      return 0;
+    }
+    int count = Math.min(length, beside.length() - besideAt);
+    System.arraycopy(beside.output, besideAt, into, at, count);
+    besideAt += count;
+    return count;
+  }
+
+  private int inflate(byte[] into, int at, int length) throws IOException {
+    int count = inflation.inflate(into, at, length);
+    if (beside != null && !takenOver && besideAt >= 0) {
+      int end = besideAt + count;
+      boolean equal =
+          end <= beside.length()
+              && Arrays.equals(into, at, at + count, beside.output, besideAt, end);
+      agreed = equal ? agreed + count : 0;
+      besideAt = end <= beside.length() ? end : -1;
+    }
+    return count;
+  }
+
+  /** Called when the input so far is used up. */
+  private boolean takeOver() {
+    if (beside == null || takenOver) {
+      return false;
+    }
+    int theirs = beside.lengthAt(inflation.position());
+    agreed = theirs >= 0 && theirs == besideAt ? agreed : 0;
+    besideAt = theirs;
+    if (agreed >= WINDOW) {
+      inflation.close();
+      inflation = beside.inflation;
+      takenOver = true;
+      takeovers++;
+    }
+    return takenOver;
+  }
+
+  private void step() throws IOException {
+    long position = inflation.position();
+    if (position == HEADER_BYTES) {
+      startAhead(null);
+    } else if (position % slice == 0) {
+      byte[] spare = beside == null ? null : beside.output;
+      misses = beside == null || takenOver ? 0 : misses + 1;
+      leaveSlice();
+      beside = ahead.poll();
+      startAhead(spare);
+      if (beside != null) {
+        beside.await();
+      }
+    }
+    inflation.feed();
+  }
+
+  private void startAhead(byte @Nullable [] spare) {
+    byte[] output = spare;
+    while (ahead.size() < threads && nextSlice < compressed.size() && misses < MOST_MISSES) {
+      HeadStart next =
+          new HeadStart(
+              compressed,
+              nextSlice,
+              nextSlice + slice,
+              output != null ? output : new byte[SLICE_OUTPUT]);
+      next.start();
+      ahead.add(next);
+      nextSlice += slice;
+      output = null;
+    }
+    if (misses >= MOST_MISSES) {
+      nextSlice = compressed.size();
+    }
+  }
+
+  private void leaveSlice() {
+    if (beside != null && !takenOver) {
+      beside.discard();
+    }
+    beside = null;
+    besideAt = -1;
+    agreed = 0;
+    takenOver = false;
+  }
+
+  private void verify() throws IOException {
+    int recorded =
+        ByteBuffer.wrap(Bytes.read(compressed, inflation.position(), Integer.BYTES)).getInt();
+    if (recorded != (int) checksum.getValue()) {
+      throw new IOException("its checksum is wrong");
+    }
+  }
+
+  /** In how many slices another thread's work was used. */
+  int takeovers() {
+    return takeovers;
+  }
+
+  @Override
+  public void close() {
+    leaveSlice();
+    while (!ahead.isEmpty()) {
+      ahead.remove().discard();
+    }
+    inflation.close();
+  }
+}

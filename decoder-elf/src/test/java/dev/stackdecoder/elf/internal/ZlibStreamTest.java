@@ -1,0 +1,127 @@
+package dev.stackdecoder.elf.internal;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.stackdecoder.internal.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import org.junit.jupiter.api.Test;
+
+class ZlibStreamTest {
+  private static final int SIZE = 40 << 20;
+  private static final int THREADS = 3;
+  private static final byte[] WORDS = words();
+  private static final byte[] DEFLATED_WORDS = deflate(WORDS, Deflater.BEST_SPEED);
+
+  /** Short repeats from a vocabulary that keeps changing, as in DWARF. */
+  private static byte[] words() {
+    Random random = new Random(1);
+    byte[] vocabulary = new byte[4096];
+    random.nextBytes(vocabulary);
+    byte[] content = new byte[SIZE];
+    for (int at = 0; at < SIZE; at += 8) {
+      System.arraycopy(vocabulary, 8 * random.nextInt(512), content, at, 8);
+      vocabulary[random.nextInt(vocabulary.length)] = (byte) random.nextInt();
+    }
+    return content;
+  }
+
+  private static byte[] deflate(byte[] content, int level) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Deflater deflater = new Deflater(level);
+    try (OutputStream out = new DeflaterOutputStream(bytes, deflater, 1 << 16)) {
+      out.write(content);
+    } catch (IOException e) {
+      throw new AssertionError(e);
+    }
+    deflater.end();
+    return bytes.toByteArray();
+  }
+
+  private static ZlibStream open(byte[] deflated, int size) throws IOException {
+    return new ZlibStream(Bytes.of("section", deflated), size, THREADS);
+  }
+
+  /** Reads in pieces of every size, and gives the number of takeovers. */
+  private static int assertInflates(byte[] content, byte[] deflated) throws IOException {
+    Random random = new Random(2);
+    byte[] inflated = new byte[content.length];
+    try (ZlibStream stream = open(deflated, content.length)) {
+      for (int at = 0; at < inflated.length; ) {
+        int count = Math.min(inflated.length - at, 1 << random.nextInt(20));
+        assertEquals(count, stream.readNBytes(inflated, at, count));
+        at += count;
+      }
+      assertEquals(-1, stream.read());
+      assertArrayEquals(content, inflated);
+      return stream.takeovers();
+    }
+  }
+
+  @Test
+  void otherThreadsDoMostSlices() throws IOException {
+    assertTrue(assertInflates(WORDS, DEFLATED_WORDS) >= 3);
+  }
+
+  @Test
+  void aWordThatIsCopiedOnForEverLeavesTheReaderAlone() throws IOException {
+    byte[] content = WORDS.clone();
+    for (int at = 0; at < SIZE; at += 1024) {
+      System.arraycopy(WORDS, 0, content, at, 64);
+    }
+    assertEquals(0, assertInflates(content, deflate(content, Deflater.BEST_SPEED)));
+  }
+
+  @Test
+  void blocksInsideStoredDataAreNotTakenForTheStreams() throws IOException {
+    byte[] content = new byte[SIZE];
+    for (int at = 0; at < SIZE; at += DEFLATED_WORDS.length) {
+      System.arraycopy(DEFLATED_WORDS, 0, content, at, Math.min(DEFLATED_WORDS.length, SIZE - at));
+    }
+    assertEquals(0, assertInflates(content, deflate(content, Deflater.NO_COMPRESSION)));
+  }
+
+  @Test
+  void aSliceMayInflateToMoreThanItsBuffer() throws IOException {
+    byte[] content = Arrays.copyOf(WORDS, SIZE + (16 << 20));
+    System.arraycopy(WORDS, SIZE / 2, content, content.length - SIZE / 2, SIZE / 2);
+    Arrays.fill(content, SIZE / 2, content.length - SIZE / 2, (byte) 0);
+    assertTrue(assertInflates(content, deflate(content, Deflater.BEST_SPEED)) >= 2);
+  }
+
+  @Test
+  void damageInAnySliceIsAnError() throws IOException {
+    for (int fifth = 1; fifth <= 5; fifth++) {
+      int place = DEFLATED_WORDS.length / 5 * fifth - 9;
+      byte[] changed = DEFLATED_WORDS.clone();
+      changed[place] ^= 0x10;
+      for (byte[] damaged : new byte[][] {changed, Arrays.copyOf(DEFLATED_WORDS, place)}) {
+        try (ZlibStream stream = open(damaged, SIZE)) {
+          assertThrows(IOException.class, () -> stream.transferTo(OutputStream.nullOutputStream()));
+        }
+      }
+    }
+  }
+
+  @Test
+  void closingEarlyEndsTheThreads() throws IOException, InterruptedException {
+    try (ZlibStream stream = open(DEFLATED_WORDS, SIZE)) {
+      assertEquals(WORDS[0] & 0xff, stream.read());
+    }
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("stackdecoder-inflate")) {
+        thread.join(10_000);
+        assertFalse(thread.isAlive());
+      }
+    }
+  }
+}
