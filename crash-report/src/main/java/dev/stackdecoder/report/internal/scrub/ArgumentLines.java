@@ -13,6 +13,8 @@ final class ArgumentLines {
   private static final Pattern LABEL =
       Pattern.compile(
           "Command Line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
+  private static final List<String> LABEL_HINTS =
+      List.of("Command Line: ", "jvm_", COMMAND, "Picked up ");
   private static final Pattern TEXT_FLAG = Pattern.compile("\\bccstr(?:list)? ++(\\w++) ++:?= ");
   private static final List<String> NEXT_LABELS =
       List.of("Host: ", "jvm_args:", "java_command:", "java_class_path", "Launcher Type:");
@@ -28,8 +30,8 @@ final class ArgumentLines {
     List<int[]> scrubbed = new ArrayList<>();
     for (int i = 0; i < lines.count(); i++) {
       String line = lines.get(i);
-      Matcher label = LABEL.matcher(line);
-      if (!label.find()) {
+      Matcher label = lines.hasAny(i, LABEL_HINTS) ? LABEL.matcher(line) : null;
+      if (label == null || !label.find()) {
         lines.set(i, line.contains("ccstr") ? textFlag(line) : line);
         continue;
       }

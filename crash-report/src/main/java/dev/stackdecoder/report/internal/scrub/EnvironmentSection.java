@@ -29,6 +29,9 @@ final class EnvironmentSection {
       if (margin >= 0 && lines.hasAny(i, NEXT_HEADINGS)) {
         margin = -1;
       }
+      if (margin < 0 && line.indexOf('=') < 0 && !line.contains(HEADING)) {
+        continue;
+      }
       Matcher variable = (margin < 0 ? STRAY_VARIABLE : VARIABLE).matcher(line);
       boolean blank = line.stripTrailing().length() <= Math.max(0, margin);
       if (margin < 0 ? variable.lookingAt() : variable.find() && variable.start() <= margin + 8) {

@@ -48,8 +48,12 @@ final class Lines {
 
   /** Whether a line holds any of these. A logger may have put its own prefix before each line. */
   boolean hasAny(int index, List<String> landmarks) {
+    return hasAny(contents.get(index), landmarks);
+  }
+
+  static boolean hasAny(String line, List<String> landmarks) {
     for (String landmark : landmarks) {
-      if (contents.get(index).contains(landmark)) {
+      if (line.contains(landmark)) {
         return true;
       }
     }

@@ -53,12 +53,19 @@ final class PrivateWords {
             .thenComparing(Comparator.naturalOrder()));
   }
 
+  /** Spares most lines the pattern. */
+  static boolean mayHaveHome(String line) {
+    return line.indexOf('\\') >= 0
+        || (line.indexOf('/') >= 0
+            && (line.contains("/home/")
+                || line.contains("/Users/")
+                || line.contains("hsperfdata_")));
+  }
+
   void learnUsers(String line) {
-    if (hasPath(line)) {
-      for (Matcher home = HOME.matcher(line); home.find(); ) {
-        if (!FILE_NAME.matcher(home.group(2)).find()) {
-          learnUser(home.group(2));
-        }
+    for (Matcher home = HOME.matcher(line); home.find(); ) {
+      if (!FILE_NAME.matcher(home.group(2)).find()) {
+        learnUser(home.group(2));
       }
     }
   }
@@ -104,11 +111,16 @@ final class PrivateWords {
     if (!hasPath(line)) {
       return line;
     }
-    String result = HOME.matcher(line).replaceAll(PrivateWords::anonymousHome);
+    String result =
+        mayHaveHome(line) ? HOME.matcher(line).replaceAll(PrivateWords::anonymousHome) : line;
     if (result.contains("\\\\")) {
       result = NETWORK_SHARE.matcher(result).replaceAll(Matcher.quoteReplacement("\\\\" + HOST));
     }
-    return users.isEmpty() ? result : FOLDER.matcher(result).replaceAll(this::anonymousFolder);
+    return mentionsUser(result) ? FOLDER.matcher(result).replaceAll(this::anonymousFolder) : result;
+  }
+
+  private boolean mentionsUser(String line) {
+    return !users.isEmpty() && users.stream().anyMatch(line.toLowerCase(Locale.ROOT)::contains);
   }
 
   private static String anonymousHome(MatchResult home) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,6 +25,9 @@ public final class Scrubber {
           "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
   private static final Pattern FREE_TEXT =
       Pattern.compile("Event: |Thread \"|Caused by: |Suppressed: |# +(?:fatal error|Error): ");
+
+  private static final List<String> FREE_TEXT_HINTS =
+      List.of("Event: ", "Thread \"", "Caused by: ", "Suppressed: ", "rror: ");
 
   /** What becomes of registers and stack dumps, which can hold any data of the process. */
   public enum Dumps {
@@ -69,7 +73,7 @@ public final class Scrubber {
 
   private String run(Dumps dumps) {
     for (int i = 0; i < lines.count(); i++) {
-      if (!isJavaFrame(lines.get(i))) {
+      if (PrivateWords.mayHaveHome(lines.get(i)) && !isJavaFrame(lines.get(i))) {
         words.learnUsers(lines.get(i));
       }
     }
@@ -81,8 +85,9 @@ public final class Scrubber {
       MemoryContents.dropDumps(lines);
     }
     for (int i = 0; i < lines.count(); i++) {
-      if (!isJavaFrame(lines.get(i))) {
-        lines.set(i, withoutPrivateWords(lines.get(i)));
+      String clean = withoutPrivateWords(lines.get(i));
+      if (!clean.equals(lines.get(i)) && !isJavaFrame(lines.get(i))) {
+        lines.set(i, clean);
       }
     }
     return lines.toString();
@@ -90,8 +95,8 @@ public final class Scrubber {
 
   private String withoutPrivateWords(String line) {
     String result = words.inPaths(Secrets.withoutUrlCredentials(line));
-    Matcher free = FREE_TEXT.matcher(result);
-    if (!free.find()) {
+    Matcher free = Lines.hasAny(result, FREE_TEXT_HINTS) ? FREE_TEXT.matcher(result) : null;
+    if (free == null || !free.find()) {
       return result;
     }
     return result.substring(0, free.end())

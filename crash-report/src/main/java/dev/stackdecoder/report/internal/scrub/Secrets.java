@@ -48,6 +48,9 @@ final class Secrets {
 
   /** Removes the value of each {@code password=...} and the like. */
   static String withoutAssignments(String text) {
+    if (text.indexOf('=') < 0 && !text.contains(": B")) {
+      return text;
+    }
     StringBuilder result = new StringBuilder();
     Matcher assignment = ASSIGNMENT.matcher(text);
     int copied = 0;
