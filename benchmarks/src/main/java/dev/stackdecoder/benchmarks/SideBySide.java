@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Runs us and the native symbolizers on libjvm, and prints a Markdown table. */
 public final class SideBySide {
   private static final List<String> ROWS =
-      List.of("few", "many", "cached", "index", "scale", "formats");
+      List.of("few", "many", "cached", "index", "symbolicate", "scale", "formats");
   private static final int FEW = 30;
   private static final int MANY = 100_000;
 
@@ -35,7 +35,7 @@ public final class SideBySide {
   }
 
   /** Takes the rows to measure; all if none is named. */
-  public static void main(String[] arguments) throws IOException, InterruptedException {
+  public static void main(String[] arguments) throws Exception {
     try (Scratch scratch = Scratch.create()) {
       SideBySide table = new SideBySide(scratch);
       table.index(table.fullCache).run(scratch);
@@ -47,6 +47,7 @@ public final class SideBySide {
           case "many" -> table.many();
           case "cached" -> table.manyCached();
           case "index" -> table.indexing();
+          case "symbolicate" -> new SymbolicationLoad(scratch, table.workload).printRows();
           case "scale" -> Scaling.printRows(scratch, table.workload);
           case "formats" -> OtherFormats.printRows(scratch);
           default -> throw new IllegalArgumentException("the rows are " + ROWS + ", not " + row);

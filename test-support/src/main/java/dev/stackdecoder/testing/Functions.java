@@ -1,8 +1,11 @@
 package dev.stackdecoder.testing;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -35,6 +38,16 @@ public final class Functions {
         .filter(symbol -> symbol.name().contains(namePart))
         .findFirst()
         .orElseThrow();
+  }
+
+  /** The id by which Breakpad and Mozilla's servers know a little-endian file. */
+  public static String debugId(Path file) {
+    String buildId =
+        Command.tool("readelf", "-n", file).output().replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
+    ByteBuffer id =
+        ByteBuffer.wrap(HexFormat.of().parseHex(buildId)).order(ByteOrder.LITTLE_ENDIAN);
+    return "%08X%04X%04X%016X0"
+        .formatted(id.getInt(), id.getShort(), id.getShort(), Long.reverseBytes(id.getLong()));
   }
 
   public static long[] everyAddress(Path file) {

@@ -5,6 +5,7 @@ import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.service.internal.http.Bodies;
 import dev.stackdecoder.service.internal.http.CrashRoutes;
 import dev.stackdecoder.service.internal.http.GroupRoutes;
+import dev.stackdecoder.service.internal.http.Routes;
 import dev.stackdecoder.service.internal.http.Server;
 import dev.stackdecoder.service.internal.http.SymbolRoutes;
 import dev.stackdecoder.service.internal.http.Symbolication;
@@ -25,6 +26,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
@@ -43,9 +45,15 @@ public final class Service implements AutoCloseable {
    */
   public static Service start(ServiceSettings settings, Consumer<String> operator)
       throws IOException {
+    return start(settings, operator, List.of());
+  }
+
+  /** With further routes, for benchmarks that compare ours with a bare one. */
+  public static Service start(
+      ServiceSettings settings, Consumer<String> operator, List<Routes> extra) throws IOException {
     Service service = new Service();
     try {
-      service.open(settings, operator);
+      service.open(settings, operator, extra);
       return service;
     } catch (IOException | RuntimeException e) {
       service.close();
@@ -53,7 +61,8 @@ public final class Service implements AutoCloseable {
     }
   }
 
-  private void open(ServiceSettings settings, Consumer<String> operator) throws IOException {
+  private void open(ServiceSettings settings, Consumer<String> operator, List<Routes> extra)
+      throws IOException {
     DataFolder folder = new DataFolder(settings);
     Store store = folder.openStore();
     closers.push(store::close);
@@ -84,11 +93,8 @@ public final class Service implements AutoCloseable {
     SymbolIntake symbolIntake = new SymbolIntake(store, engine, folder.scratch());
     Actions actions = new Actions(store, workers);
     Pages pages = new Pages(settings, store, new Sessions(tokens, store.credentials()));
-    Server server =
-        new Server(
-            tokens,
-            store.database(),
-            meters,
+    List<Routes> routes =
+        new ArrayList<>(
             List.of(
                 new CrashRoutes(store, actions, intake, bodies, decoding),
                 new GroupRoutes(store, actions),
@@ -96,8 +102,9 @@ public final class Service implements AutoCloseable {
                 new Symbolication(symbols, bodies, settings.maxFrames),
                 pages,
                 new GroupPages(pages, store, actions),
-                new CrashPages(pages, store, actions, intake, bodies, decoding)),
-            pages::showProblem);
+                new CrashPages(pages, store, actions, intake, bodies, decoding)));
+    routes.addAll(extra);
+    Server server = new Server(tokens, store.database(), meters, routes, pages::showProblem);
     closers.push(server::close);
     int port = server.listen(settings.bind, settings.port);
     url =

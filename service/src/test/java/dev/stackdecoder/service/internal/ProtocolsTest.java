@@ -11,14 +11,12 @@ import dev.stackdecoder.testing.Functions;
 import dev.stackdecoder.testing.Resources;
 import dev.stackdecoder.testing.Tools;
 import java.net.URLDecoder;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -89,13 +87,6 @@ class ProtocolsTest {
         .contains("Line 20 of \"shop.cpp\"");
   }
 
-  private static String debugId(String buildId) {
-    ByteBuffer id =
-        ByteBuffer.wrap(HexFormat.of().parseHex(buildId)).order(ByteOrder.LITTLE_ENDIAN);
-    return "%08X%04X%04X%016X0"
-        .formatted(id.getInt(), id.getShort(), id.getShort(), Long.reverseBytes(id.getLong()));
-  }
-
   private static String request(String name, String debugId, long[] offsets) {
     String frames =
         Arrays.stream(offsets)
@@ -113,11 +104,8 @@ class ProtocolsTest {
     Command.tool("g++", "-O2", "-g", "-fPIC", "-shared", "-Wl,--build-id", "-o", library, source)
         .output();
     node.upload(library);
-    String buildId =
-        Command.tool("readelf", "-n", library)
-            .output()
-            .replaceFirst("(?s).*Build ID: (\\w+).*", "$1");
-    String request = request("libwords.so", debugId(buildId), Functions.everyAddress(library));
+    String request =
+        request("libwords.so", Functions.debugId(library), Functions.everyAddress(library));
     Path profile =
         Files.writeString(symbols.resolve("profile.json"), "{\"libs\":[],\"threads\":[]}");
     JsonNode theirs;
@@ -169,8 +157,21 @@ class ProtocolsTest {
   }
 
   @Test
+  void aDebugFileCountsAtOnceForAModuleInUse() throws Exception {
+    Shop later = Shop.build(folder.resolve("later"), "-O1");
+    long[] offsets = {Functions.named(later.debugFile(), "3get").start()};
+    String request = request("libshop.so", Functions.debugId(later.debugFile()), offsets);
+    Callable<JsonNode> frame =
+        () -> node.send("POST", "/symbolicate/v5", request).expect(200).at("/results/0/stacks/0/0");
+    node.upload(later.library());
+    assertThat(frame.call().has("function")).isFalse();
+    node.upload(later.debugFile());
+    assertThat(frame.call().path("function").asText()).isEqualTo("shop::get(int*)");
+  }
+
+  @Test
   void modulesAreFoundMissingOrUnused() throws Exception {
-    String id = debugId(shop.buildId());
+    String id = Functions.debugId(shop.debugFile());
     String job =
         """
         {"memoryMap":[["libshop.so","%s"],["gone.pdb","%s"],["unused","1"]],"stacks":[[[0,%d],[1,16],[-1,17]]]}

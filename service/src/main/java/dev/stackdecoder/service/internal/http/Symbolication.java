@@ -2,12 +2,9 @@ package dev.stackdecoder.service.internal.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackdecoder.Frame;
-import dev.stackdecoder.Status;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.ModuleDecoder;
-import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.service.internal.symbols.StoredSymbols;
 import dev.stackdecoder.service.internal.work.Json;
 import dev.stackdecoder.service.internal.work.Problem;
@@ -27,10 +24,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Mozilla's symbolication API, version 5. Offsets are looked up as they are given. */
-public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames) implements Routes {
+public final class Symbolication implements Routes {
   private static final int NO_MODULE = -1;
   private static final int MOST_MODULES = 1000;
   private static final int BYTES_PER_FRAME = 128;
+
+  private final StoredSymbols symbols;
+  private final Bodies bodies;
+  private final int maxFrames;
+  private final SymbolicatedFrames writer = new SymbolicatedFrames();
 
   private record Module(String name, String debugId) {
     String key() {
@@ -41,6 +43,12 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
   private record Address(@Nullable Module module, long offset) {}
 
   private record Job(List<Module> modules, List<List<Address>> stacks) {}
+
+  public Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames) {
+    this.symbols = symbols;
+    this.bodies = bodies;
+    this.maxFrames = maxFrames;
+  }
 
   @Override
   public void addTo(RoutesConfig routes) {
@@ -57,7 +65,7 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
               : List.of(job(root));
       Map<Address, Frame> frames = new HashMap<>();
       Map<Module, Boolean> found = decode(jobs, frames);
-      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      ByteArrayOutputStream out = new ByteArrayOutputStream(1 << 14);
       try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
         json.writeStartObject();
         json.writeArrayFieldStart("results");
@@ -126,7 +134,7 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
       throw new Problem(
           413, "a request may have " + maxFrames + " frames in " + MOST_MODULES + " modules");
     }
-    symbols.refresh();
+
     Map<Module, Boolean> found = new HashMap<>();
     byModule.forEach((module, addresses) -> found.put(module, decode(module, addresses, frames)));
     return found;
@@ -146,7 +154,7 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
     }
   }
 
-  private static void write(
+  private void write(
       JsonGenerator json, Job job, Map<Address, Frame> frames, Map<Module, Boolean> found)
       throws IOException {
     Set<@Nullable Module> used = new HashSet<>();
@@ -155,8 +163,10 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
     for (List<Address> stack : job.stacks()) {
       json.writeStartArray();
       for (int i = 0; i < stack.size(); i++) {
-        used.add(stack.get(i).module());
-        json.writeTree(frame(i, stack.get(i), frames.get(stack.get(i))));
+        Address address = stack.get(i);
+        used.add(address.module());
+        String module = address.module() == null ? "<unknown>" : address.module().name();
+        writer.write(json, i, module, address.offset(), frames.get(address));
       }
       json.writeEndArray();
     }
@@ -167,31 +177,5 @@ public record Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames)
     }
     json.writeEndObject();
     json.writeEndObject();
-  }
-
-  private static ObjectNode frame(int index, Address address, @Nullable Frame frame) {
-    ObjectNode json =
-        Json.object()
-            .put("frame", index)
-            .put("module", address.module() == null ? "<unknown>" : address.module().name())
-            .put("module_offset", FrameText.hex(address.offset()));
-    if (frame != null && frame.status() == Status.RESOLVED) {
-      place(json, frame.function(), frame.file(), frame.line())
-          .put("function_offset", FrameText.hex(frame.offset()));
-      for (Frame.Inline inline : frame.inlines()) {
-        place(
-            json.withArrayProperty("inlines").addObject(),
-            inline.function(),
-            inline.file(),
-            inline.line());
-      }
-    }
-    return json;
-  }
-
-  private static ObjectNode place(
-      ObjectNode json, @Nullable String function, @Nullable String file, int line) {
-    json.put("function", function == null ? null : ReturnTypes.without(function)).put("file", file);
-    return line == 0 ? json : json.put("line", line);
   }
 }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
@@ -12,6 +13,7 @@ public final class SymbolFiles {
   private static final RowMapper<SymbolFile> ROW = ConstructorMapper.of(SymbolFile.class);
 
   private final Database database;
+  private final AtomicLong additions = new AtomicLong();
 
   /** A module without lines, how many crashes wait for it, and the latest of them. */
   public record Missing(
@@ -50,6 +52,12 @@ public final class SymbolFiles {
                 file.sha256());
           }
         });
+    additions.incrementAndGet();
+  }
+
+  /** Changes whenever this node has added a file. */
+  public long additions() {
+    return additions.get();
   }
 
   /** Has the reports decoded again that use a file with this key. */

@@ -2,6 +2,8 @@ package dev.stackdecoder.service.internal.symbols;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.FileStore;
@@ -15,6 +17,7 @@ import dev.stackdecoder.spi.Image;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,9 +33,20 @@ public final class StoredSymbols implements FileStore {
   /** Bounds the work for a log that gives neither a module's name nor its size. */
   private static final int MOST_GUESSES = 500;
 
+  private static final int MOST_RECENT = 256;
+
   private final Store store;
   private final Engine engine;
   private final AtomicInteger supplements = new AtomicInteger();
+
+  /** Spares a busy module the database. An upload to another node counts after this time. */
+  private final Cache<Asked, ModuleDecoder> recent =
+      Caffeine.newBuilder()
+          .maximumSize(MOST_RECENT)
+          .expireAfterWrite(Duration.ofSeconds(1))
+          .build();
+
+  private record Asked(String debugId, long additions) {}
 
   public StoredSymbols(Store store, Engine engine) {
     this.store = store;
@@ -91,6 +105,19 @@ public final class StoredSymbols implements FileStore {
 
   /** The decoder of a module that is named as Breakpad names it. */
   public @Nullable ModuleDecoder byDebugId(String name, String debugId) {
+    Asked asked = new Asked(debugId, store.symbols().additions());
+    ModuleDecoder decoder = recent.getIfPresent(asked);
+    if (decoder == null) {
+      refresh();
+      decoder = open(name, debugId);
+      if (decoder != null) {
+        recent.put(asked, decoder);
+      }
+    }
+    return decoder;
+  }
+
+  private @Nullable ModuleDecoder open(String name, String debugId) {
     String key = LookupKeys.debugId(debugId);
     List<ModuleFile> images = new ArrayList<>();
     for (Path path : local(store.symbols().withKeys(List.of(key)))) {

@@ -1,0 +1,181 @@
+package dev.stackdecoder.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackdecoder.service.internal.Service;
+import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.http.Routes;
+import dev.stackdecoder.service.internal.work.Json;
+import dev.stackdecoder.testing.Background;
+import dev.stackdecoder.testing.Command;
+import dev.stackdecoder.testing.Functions;
+import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** {@code /symbolicate/v5} on libjvm under wrk, beside an echo in the same server, and samply. */
+final class SymbolicationLoad {
+  private static final String TOKEN = "admin";
+  private static final String ROUTE = "/symbolicate/v5";
+  private static final String ECHO = "/echo";
+  private static final int FRAMES = 30;
+  private static final int REQUESTS = 1000;
+  private static final int WARM_UPS = 3;
+  private static final int RUNS = 5;
+
+  /** Sends the lines of a file in turn. */
+  private static final String SCRIPT =
+      """
+      local requests, turn = {}, 0
+      function init(arguments)
+        for body in io.lines(arguments[1]) do
+          requests[#requests + 1] = wrk.format("POST", nil, {Authorization = "Bearer %s"}, body)
+        end
+      end
+      function request()
+        turn = turn %% #requests + 1
+        return requests[turn]
+      end
+      """
+          .formatted(TOKEN);
+
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final Scratch scratch;
+  private final Workload workload;
+  private final List<String> requests = new ArrayList<>();
+
+  SymbolicationLoad(Scratch scratch, Workload workload) {
+    this.scratch = scratch;
+    this.workload = workload;
+    String debugId = Functions.debugId(workload.library());
+    long[] addresses = Functions.seededAddresses(workload.debugFile(), FRAMES * REQUESTS);
+    for (int from = 0; from < addresses.length; from += FRAMES) {
+      requests.add(
+          "{\"jobs\":[{\"memoryMap\":[[\"libjvm.so\",\"%s\"]],\"stacks\":[[%s]]}]}"
+              .formatted(
+                  debugId,
+                  Arrays.stream(addresses, from, from + FRAMES)
+                      .mapToObj(offset -> "[0," + offset + "]")
+                      .collect(Collectors.joining(","))));
+    }
+  }
+
+  void printRows() throws Exception {
+    ServiceSettings settings = new ServiceSettings(scratch.resolve("service"));
+    settings.port = 0;
+    settings.adminToken = TOKEN;
+    Routes echo =
+        routes ->
+            routes.post(
+                ECHO,
+                request ->
+                    request
+                        .contentType("application/json")
+                        .result(
+                            Json.MAPPER.writeValueAsBytes(
+                                Json.MAPPER.readTree(request.bodyAsBytes()))));
+    try (Service service = Service.start(settings, token -> {}, List.of(echo))) {
+      for (Path file : List.of(workload.library(), workload.debugFile())) {
+        post(service.url() + "/api/v1/symbols?name=libjvm.so", BodyPublishers.ofFile(file));
+      }
+      List<String> answers = new ArrayList<>();
+      for (String request : requests) {
+        answers.add(symbolicate(service.url(), request));
+      }
+      Path asked = Files.write(scratch.resolve("requests"), requests);
+      Path answered = Files.write(scratch.resolve("answers"), answers);
+      double[][] rates = new double[3][WARM_UPS + RUNS];
+      for (int run = 0; run < WARM_UPS + RUNS; run++) {
+        rates[0][run] = rate(service.url() + ROUTE, asked);
+        rates[1][run] = rate(service.url() + ECHO, asked);
+        rates[2][run] = rate(service.url() + ECHO, answered);
+      }
+      double ours = median(rates[0]);
+      printRow("`/symbolicate/v5`, warm", ours, echoing("request", asked), median(rates[1]));
+      printRow("The same", ours, echoing("answer", answered), median(rates[2]));
+      printRow("The same", ours, "samply", samplyRate());
+    }
+  }
+
+  private static String echoing(String what, Path bodies) throws IOException {
+    return "echoing the %s (%,d bytes)".formatted(what, Files.size(bodies) / REQUESTS);
+  }
+
+  private static void printRow(String work, double ours, String peer, double theirs) {
+    System.out.printf(
+        "| %s | %,.0f requests/s | %s %,.1f | %,.2f |%n", work, ours, peer, theirs, ours / theirs);
+  }
+
+  private static double median(double[] rates) {
+    return Arrays.stream(rates).skip(WARM_UPS).sorted().toArray()[RUNS / 2];
+  }
+
+  private double rate(String url, Path bodies) throws IOException {
+    Path script = Files.writeString(scratch.resolve("requests.lua"), SCRIPT);
+    String output = Command.tool("wrk", "-t1", "-c16", "-d3s", "-s", script, url, bodies).output();
+    if (output.contains("Non-2xx") || output.contains("Socket errors")) {
+      throw new IOException(output);
+    }
+    return Double.parseDouble(output.replaceFirst("(?s).*Requests/sec:\\s*(\\S+).*", "$1"));
+  }
+
+  /** It takes seconds for a request, so it gets one at a time. */
+  private double samplyRate() throws Exception {
+    Path symbols = Files.createDirectories(scratch.resolve("samply"));
+    Files.copy(workload.debugFile(), symbols.resolve("libjvm.so"));
+    Path profile =
+        Files.writeString(symbols.resolve("profile.json"), "{\"libs\":[],\"threads\":[]}");
+    try (Background samply =
+        Command.of(
+                Tools.installed("service-peers/bin/samply"),
+                List.of("load", "--no-open", "--port", Background.freePort()),
+                List.of("--symbol-dir", symbols, profile))
+            .env("HOME", symbols)
+            .start(scratch.resolve("samply.out"))) {
+      String url = URLDecoder.decode(samply.awaitOutput("symbolServer=(\\S+)\\s"), UTF_8);
+      double[] rates = new double[WARM_UPS + RUNS];
+      for (int run = 0; run < rates.length; run++) {
+        long start = System.nanoTime();
+        symbolicate(url, requests.get(run));
+        rates[run] = 1e9 / (System.nanoTime() - start);
+      }
+      return median(rates);
+    }
+  }
+
+  private String symbolicate(String server, String request) throws Exception {
+    JsonNode answer = Json.MAPPER.readTree(post(server + ROUTE, BodyPublishers.ofString(request)));
+    if (answer.findValue("line") == null) {
+      throw new IOException(server + " gave no lines: " + answer);
+    }
+    return answer.toString();
+  }
+
+  private String post(String url, BodyPublisher body) throws Exception {
+    HttpResponse<String> response =
+        http.send(
+            HttpRequest.newBuilder(URI.create(url))
+                .header("Authorization", "Bearer " + TOKEN)
+                .POST(body)
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
+    if (response.statusCode() > 201) {
+      throw new IOException(url + ": " + response.body());
+    }
+    return response.body();
+  }
+}
