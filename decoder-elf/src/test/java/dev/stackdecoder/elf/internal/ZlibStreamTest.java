@@ -78,7 +78,8 @@ class ZlibStreamTest {
     for (int at = 0; at < SIZE; at += 1024) {
       System.arraycopy(WORDS, 0, content, at, 64);
     }
-    assertEquals(0, assertInflates(content, deflate(content, Deflater.BEST_SPEED)));
+    // The fastest levels forget long matches, and so spell the word out again.
+    assertEquals(0, assertInflates(content, deflate(content, 4)));
   }
 
   @Test
