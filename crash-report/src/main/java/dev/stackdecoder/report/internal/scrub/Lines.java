@@ -8,12 +8,16 @@ final class Lines {
   private final List<String> contents = new ArrayList<>();
   private final List<String> breaks = new ArrayList<>();
 
+  private final int originalLength;
+
   Lines(String text) {
+    originalLength = text.length();
+    int lineFeed = -1;
+    int carriageReturn = -1;
     for (int start = 0; start < text.length(); ) {
-      int end = start;
-      while (end < text.length() && text.charAt(end) != '\n' && text.charAt(end) != '\r') {
-        end++;
-      }
+      lineFeed = lineFeed < start ? next(text, '\n', start) : lineFeed;
+      carriageReturn = carriageReturn < start ? next(text, '\r', start) : carriageReturn;
+      int end = Math.min(lineFeed, carriageReturn);
       // Blank lines count as part of the break, so a text of nothing else needs no memory.
       int next = end;
       while (next < text.length() && (text.charAt(next) == '\n' || text.charAt(next) == '\r')) {
@@ -23,6 +27,11 @@ final class Lines {
       breaks.add(next == end + 1 && text.charAt(end) == '\n' ? "\n" : text.substring(end, next));
       start = next;
     }
+  }
+
+  private static int next(String text, char wanted, int from) {
+    int at = text.indexOf(wanted, from);
+    return at < 0 ? text.length() : at;
   }
 
   int count() {
@@ -62,7 +71,7 @@ final class Lines {
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder();
+    StringBuilder text = new StringBuilder(originalLength);
     for (int i = 0; i < count(); i++) {
       text.append(contents.get(i)).append(breaks.get(i));
     }

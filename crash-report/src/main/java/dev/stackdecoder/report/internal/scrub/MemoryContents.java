@@ -53,10 +53,10 @@ final class MemoryContents {
   static void scrub(Lines lines) {
     for (int i = 0; i < lines.count(); i++) {
       String line = lines.get(i);
-      MatchResult string = find(line, "\"", STRING_START);
-      MatchResult message = find(line, "Exception <", MESSAGE_START);
+      MatchResult string = line.indexOf('"') < 0 ? null : stringStart(line);
+      MatchResult message = line.indexOf('<') < 0 ? null : find(line, "Exception <", MESSAGE_START);
       MatchResult element = find(line, "- ", ARRAY_ELEMENT);
-      MatchResult row = find(line, ":   ", DUMP_ROW);
+      MatchResult row = line.contains(":   ") ? find(line, "0x", DUMP_ROW) : null;
       if (message != null && !LINKAGE_ERROR.matcher(message.group(1)).matches()) {
         i = removeValue(lines, i, message.end(), MESSAGE_END, "> (0x0)");
       } else if (string != null) {
@@ -69,10 +69,27 @@ final class MemoryContents {
     }
   }
 
-  /** The hint is a part of every match, and spares most lines the pattern. */
-  private static @Nullable MatchResult find(String line, String hint, Pattern pattern) {
-    Matcher matcher = line.contains(hint) ? pattern.matcher(line) : null;
-    return matcher != null && matcher.find() ? matcher : null;
+  private static @Nullable MatchResult stringStart(String line) {
+    MatchResult field = find(line, " - ", STRING_START);
+    MatchResult constant = find(line, "{oop(", STRING_START);
+    return field == null || (constant != null && constant.start() < field.start())
+        ? constant
+        : field;
+  }
+
+  /** Tries a pattern only where the text stands that all its matches start with. */
+  private static @Nullable MatchResult find(String line, String start, Pattern pattern) {
+    int at = line.indexOf(start);
+    if (at < 0) {
+      return null;
+    }
+    Matcher matcher = pattern.matcher(line).useTransparentBounds(true);
+    for (; at >= 0 && at < line.length(); at = line.indexOf(start, at + 1)) {
+      if (matcher.region(at, line.length()).lookingAt()) {
+        return matcher;
+      }
+    }
+    return null;
   }
 
   /** Removes a value that may have several lines, or be cut short, and gives its last line. */

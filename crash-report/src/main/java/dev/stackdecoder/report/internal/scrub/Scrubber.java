@@ -23,11 +23,12 @@ public final class Scrubber {
   private static final Pattern JAVA_FRAME =
       Pattern.compile(
           "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
+  private static final String EVENT = "Event: ";
   private static final Pattern FREE_TEXT =
       Pattern.compile("Event: |Thread \"|Caused by: |Suppressed: |# +(?:fatal error|Error): ");
 
   private static final List<String> FREE_TEXT_HINTS =
-      List.of("Event: ", "Thread \"", "Caused by: ", "Suppressed: ", "rror: ");
+      List.of(EVENT, "Thread \"", "Caused by: ", "Suppressed: ", "rror: ");
 
   /** What becomes of registers and stack dumps, which can hold any data of the process. */
   public enum Dumps {
@@ -95,12 +96,19 @@ public final class Scrubber {
 
   private String withoutPrivateWords(String line) {
     String result = words.inPaths(Secrets.withoutUrlCredentials(line));
-    Matcher free = Lines.hasAny(result, FREE_TEXT_HINTS) ? FREE_TEXT.matcher(result) : null;
-    if (free == null || !free.find()) {
-      return result;
+    int free = startOfFreeText(result);
+    return free < 0
+        ? result
+        : result.substring(0, free)
+            + words.inFreeText(Secrets.withoutAssignments(result.substring(free)));
+  }
+
+  private static int startOfFreeText(String line) {
+    if (line.startsWith(EVENT)) {
+      return EVENT.length();
     }
-    return result.substring(0, free.end())
-        + words.inFreeText(Secrets.withoutAssignments(result.substring(free.end())));
+    Matcher label = Lines.hasAny(line, FREE_TEXT_HINTS) ? FREE_TEXT.matcher(line) : null;
+    return label != null && label.find() ? label.end() : -1;
   }
 
   private static boolean isJavaFrame(String line) {

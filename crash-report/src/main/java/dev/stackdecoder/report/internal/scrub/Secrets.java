@@ -2,7 +2,9 @@ package dev.stackdecoder.report.internal.scrub;
 
 import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
 
-import java.util.regex.Matcher;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
 /** Knows a secret by its name or its shape. */
@@ -12,16 +14,28 @@ final class Secrets {
           "(?i)passw|passphrase|secret|token|credential|signature|cookie|bearer|licen[sc]e|private"
               + "|(?:pass|pwd|pw|key|keys|auth|authorization|salt|dsn|jwt)(?![a-z])"
               + "|(?<![a-z])(?:pin|sig|otp|session)(?![a-z])");
-  private static final Pattern ASSIGNMENT =
-      Pattern.compile("(?<![\\w.-])([\\w.-]{1,100}+)(?:=|: (?:Bearer |Basic ))");
+  private static final List<String> ASSIGNS = List.of("=", ": Bearer ", ": Basic ");
+  private static final int LONGEST_NAME = 100;
   private static final Pattern URL_CREDENTIALS =
       Pattern.compile("(?<=://)[^\\s/]{1,1000}(?=@)|(?<=jdbc:oracle:thin:)[^\\s@]{1,200}+(?=@)");
   private static final int SHORTEST_TOKEN = 16;
 
+  /** The same few names fill every log, and the pattern is slow. */
+  private static final Map<String, Boolean> KNOWN_NAMES = new ConcurrentHashMap<>();
+
+  private static final int MOST_KNOWN_NAMES = 2000;
+
   private Secrets() {}
 
   static boolean isSecretName(String name) {
-    return NAME.matcher(name).find();
+    Boolean known = KNOWN_NAMES.get(name);
+    if (known == null) {
+      known = NAME.matcher(name).find();
+      if (KNOWN_NAMES.size() < MOST_KNOWN_NAMES && name.length() <= LONGEST_NAME) {
+        KNOWN_NAMES.put(name, known);
+      }
+    }
+    return known;
   }
 
   /** Whether a word holds a long run of letters and digits, as generated keys do. */
@@ -43,7 +57,8 @@ final class Secrets {
   }
 
   static String withoutUrlCredentials(String text) {
-    return text.indexOf('@') < 0 ? text : URL_CREDENTIALS.matcher(text).replaceAll(REMOVED);
+    boolean possible = text.indexOf('@') >= 0 && (text.contains("://") || text.contains("jdbc:"));
+    return possible ? URL_CREDENTIALS.matcher(text).replaceAll(REMOVED) : text;
   }
 
   /** Removes the value of each {@code password=...} and the like. */
@@ -52,17 +67,33 @@ final class Secrets {
       return text;
     }
     StringBuilder result = new StringBuilder();
-    Matcher assignment = ASSIGNMENT.matcher(text);
     int copied = 0;
-    for (int from = 0; assignment.find(from); ) {
-      from = assignment.end();
-      if (isSecretName(assignment.group(1))) {
-        result.append(text, copied, from).append(REMOVED);
-        from = endOfValue(text, from);
-        copied = from;
+    for (int at = 0; at < text.length(); at++) {
+      int name = at;
+      while (at < text.length() && isOfName(text.charAt(at))) {
+        at++;
+      }
+      int value = at > name && at - name <= LONGEST_NAME ? startOfValue(text, at) : -1;
+      if (value >= 0 && isSecretName(text.substring(name, at))) {
+        result.append(text, copied, value).append(REMOVED);
+        copied = endOfValue(text, value);
+        at = copied - 1;
       }
     }
-    return result.append(text, copied, text.length()).toString();
+    return copied == 0 ? text : result.append(text, copied, text.length()).toString();
+  }
+
+  private static boolean isOfName(char c) {
+    return (c < 128 && Character.isLetterOrDigit(c)) || c == '_' || c == '.' || c == '-';
+  }
+
+  private static int startOfValue(String text, int afterName) {
+    for (String assigns : ASSIGNS) {
+      if (text.startsWith(assigns, afterName)) {
+        return afterName + assigns.length();
+      }
+    }
+    return -1;
   }
 
   private static int endOfValue(String text, int start) {
