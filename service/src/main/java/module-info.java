@@ -1,5 +1,6 @@
 /** The crash service. Its interface is HTTP. */
 module dev.stackdecoder.service {
+  requires com.github.luben.zstd_jni;
   requires static java.compiler;
   requires com.fasterxml.jackson.databind;
   requires com.github.benmanes.caffeine;

@@ -37,7 +37,9 @@ public final class ServiceLoad {
   private static final String TOKEN = "admin";
   private static final int LOG_BYTES = 60_000;
   private static final int CLIENTS = 8;
-  private static final int BATCH = 250;
+  private static final int BATCH = 1000;
+  private static final int WARM_UPS = 30;
+  private static final int RUNS = 5;
   private static final int ROUNDS = 4;
   private static final int GROUPS = 200;
 
@@ -110,7 +112,7 @@ public final class ServiceLoad {
         + run;
   }
 
-  private double secondsForBatch(String url) throws Exception {
+  private double batchRate(String url) throws Exception {
     ExecutorService clients = Executors.newFixedThreadPool(CLIENTS);
     List<Callable<Object>> uploads = new ArrayList<>();
     for (int i = 0; i < BATCH; i++) {
@@ -125,7 +127,11 @@ public final class ServiceLoad {
     } finally {
       clients.shutdown();
     }
-    return (System.nanoTime() - start) / 1e9;
+    return BATCH * 1e9 / (System.nanoTime() - start);
+  }
+
+  private static double warmMedian(double[] rates) {
+    return Arrays.stream(rates).skip(WARM_UPS).sorted().toArray()[RUNS / 2];
   }
 
   private void intake() throws Exception {
@@ -136,16 +142,17 @@ public final class ServiceLoad {
                     config.routes.post(
                         "/", request -> files.put(Ids.random(), request.bodyAsBytes())))
             .start("127.0.0.1", 0);
-    try (Service service = start("data", 0)) {
-      double ours = Double.MAX_VALUE;
-      double theirs = Double.MAX_VALUE;
-      for (int round = 0; round < ROUNDS; round++) {
-        theirs = Math.min(theirs, secondsForBatch("http://127.0.0.1:" + plain.port() + "/"));
-        ours = Math.min(ours, secondsForBatch(service.url() + "/api/v1/crashes"));
+    try (Service service = start("intake", 0)) {
+      double[] ours = new double[WARM_UPS + RUNS];
+      double[] theirs = new double[WARM_UPS + RUNS];
+      for (int run = 0; run < ours.length; run++) {
+        theirs[run] = batchRate("http://127.0.0.1:" + plain.port() + "/");
+        ours[run] = batchRate(service.url() + "/api/v1/crashes");
       }
       System.out.printf(
           "Intake: %.0f logs/s; storing the body only: %.0f/s; ratio %.2f%n",
-          BATCH / ours, BATCH / theirs, theirs / ours);
+          warmMedian(ours), warmMedian(theirs), warmMedian(ours) / warmMedian(theirs));
+
     } finally {
       plain.stop();
     }
@@ -159,6 +166,7 @@ public final class ServiceLoad {
             "POST",
             Files.readAllBytes(examples.resolve(name)));
       }
+      batchRate(service.url() + "/api/v1/crashes");
     }
     try (Service service = start("data", 2)) {
       long start = System.nanoTime();
@@ -167,8 +175,7 @@ public final class ServiceLoad {
           .contains("\"id\"")) {
         Thread.sleep(100);
       }
-      System.out.printf(
-          "Decoding: %.0f reports/s%n", BATCH * ROUNDS * 1e9 / (System.nanoTime() - start));
+      System.out.printf("Decoding: %.0f reports/s%n", BATCH * 1e9 / (System.nanoTime() - start));
     }
     try (Stream<Path> logs = Files.walk(scratch.resolve("data/blobs/logs"))) {
       System.out.printf(
@@ -177,7 +184,7 @@ public final class ServiceLoad {
               .mapToLong(file -> file.toFile().length())
               .average()
               .orElseThrow(),
-          Files.size(scratch.resolve("data/stackdecoder.db")) / BATCH / ROUNDS);
+          Files.size(scratch.resolve("data/stackdecoder.db")) / BATCH);
     }
   }
 

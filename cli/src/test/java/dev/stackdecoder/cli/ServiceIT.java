@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Relay;
@@ -144,9 +145,9 @@ class ServiceIT {
     try (Stream<Path> tree = Files.walk(data)) {
       for (Path file : tree.filter(Files::isRegularFile).toList()) {
         byte[] bytes = Files.readAllBytes(file);
-        boolean isLog = file.toString().endsWith(".gz");
+        boolean isLog = file.toString().endsWith(".zst");
         logs += isLog ? 1 : 0;
-        assertThat(isLog ? inflated(bytes, 0) : new String(bytes, ISO_8859_1))
+        assertThat(new String(isLog ? Zstd.decompress(bytes) : bytes, ISO_8859_1))
             .as("%s", file)
             .doesNotContain(secrets);
       }

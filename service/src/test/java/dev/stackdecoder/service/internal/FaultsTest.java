@@ -90,6 +90,10 @@ class FaultsTest {
       for (Future<String> id : acknowledged) {
         ids.add(id.get());
       }
+      for (int left = REPORTS; left > 0; left -= 1000) {
+        int most = left;
+        Background.await("the queue to shrink", () -> api.waitingJobs() <= most);
+      }
       int others = (REPORTS + 2) / 3;
       assertThat(api.counts())
           .isEqualTo(Map.of("demo::store", REPORTS - others, "libother.so | Crash.poke", others));

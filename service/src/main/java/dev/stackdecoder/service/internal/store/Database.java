@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationInfo;
@@ -25,6 +26,7 @@ public final class Database implements AutoCloseable {
   private final HikariDataSource writePool;
   private final Jdbi readers;
   private final Jdbi writers;
+  private final SharedCommits sharedCommits;
   private final boolean sqlite;
 
   private Database(String url) {
@@ -34,6 +36,7 @@ public final class Database implements AutoCloseable {
     readPool = pool(url, "read", CONNECTIONS);
     writers = Jdbi.create(writePool);
     readers = Jdbi.create(readPool);
+    sharedCommits = new SharedCommits(writers);
   }
 
   public static String sqliteUrl(Path file) {
@@ -113,6 +116,11 @@ public final class Database implements AutoCloseable {
   /** Runs a transaction, which is durable when this returns. */
   <T extends @Nullable Object> T write(Function<Handle, T> transaction) {
     return writers.inTransaction(transaction::apply);
+  }
+
+  /** As {@link #write}, for a frequent and small change that may share its transaction. */
+  boolean insert(Predicate<Handle> transaction) {
+    return sqlite ? sharedCommits.run(transaction) : write(transaction::test);
   }
 
   void change(Consumer<Handle> transaction) {

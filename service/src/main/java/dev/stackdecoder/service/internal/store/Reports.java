@@ -2,6 +2,8 @@ package dev.stackdecoder.service.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.report.internal.upload.ContextJson;
 import dev.stackdecoder.report.internal.upload.CrashContext;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPInputStream;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
@@ -50,7 +51,7 @@ public final class Reports {
   }
 
   /** The report of an application that a client would call the same. */
-  public Optional<Receipt> same(String app, String sameness) {
+  private Optional<Receipt> same(String app, String sameness) {
     return database.read(
         sql ->
             sql.select("SELECT id FROM reports WHERE app = ? AND sameness = ?", app, sameness)
@@ -59,18 +60,18 @@ public final class Reports {
                 .map(id -> new Receipt(id, false)));
   }
 
-  /** Stores the log, and then the report together with its job. */
+  /** Stores the log, and then the report together with its job, unless it is there already. */
   public Receipt add(String app, @Nullable String version, String sameness, Submission crash)
       throws IOException {
     Instant now = Instant.now();
     String id = Ids.at(now);
-    String logKey = crash.log().length == 0 ? null : LOG_FOLDER.format(now) + id + ".gz";
+    String logKey = crash.log().length == 0 ? null : LOG_FOLDER.format(now) + id + ".zst";
     if (logKey != null) {
-      blobs.put(logKey, crash.gzippedLog());
+      blobs.put(logKey, compressed(crash.log()));
     }
     // If this throws, the commit may still have happened, so the log must stay.
     boolean added =
-        database.write(
+        database.insert(
             sql -> {
               int rows =
                   sql.execute(
@@ -97,6 +98,13 @@ public final class Reports {
       blobs.delete(logKey);
     }
     return same(app, sameness).orElseThrow(() -> new IOException("its twin was just deleted"));
+  }
+
+  /** With gzip, this step would take longer than storing. */
+  private static byte[] compressed(byte[] log) {
+    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
+      return zstd.setLevel(1).setChecksum(true).compress(log);
+    }
   }
 
   private static void addContext(Handle sql, String id, CrashContext context) {
@@ -149,7 +157,7 @@ public final class Reports {
     }
     try {
       byte[] stored = blobs.get(report.logKey());
-      try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(stored))) {
+      try (InputStream in = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(stored))) {
         return in.readAllBytes();
       } catch (IOException e) {
         throw new UnreadableFileException("the log", "is damaged in the blob store", e);

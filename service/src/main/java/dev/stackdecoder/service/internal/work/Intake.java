@@ -95,14 +95,12 @@ public final class Intake {
         idempotencyKey == null || idempotencyKey.isBlank()
             ? Ids.sha256(log.length > 0 ? log : contextJson)
             : "key:" + Ids.sha256(idempotencyKey);
-    Reports.Receipt receipt = reports.same(sender.app(), sameness).orElse(null);
-    if (receipt == null) {
-      Scrubber.Dumps dumps = settings.dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP;
-      receipt =
-          reports.add(
-              sender.app(), sender.version(), sameness, Submission.scrubbed(log, context, dumps));
-      workers.wake();
-    }
+
+    Scrubber.Dumps dumps = settings.dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP;
+    Reports.Receipt receipt =
+        reports.add(
+            sender.app(), sender.version(), sameness, Submission.scrubbed(log, context, dumps));
+    workers.wake();
     count(receipt.isNew() ? "stored" : "duplicate");
     return receipt;
   }
