@@ -1,7 +1,7 @@
 package dev.stackdecoder.demangle;
 
 import dev.stackdecoder.demangle.internal.Schemes;
-import dev.stackdecoder.demangle.text.Demangled;
+import dev.stackdecoder.demangle.internal.text.Demangled;
 
 /** Finds the mangled words in a text, in one pass. */
 final class TextFilter {

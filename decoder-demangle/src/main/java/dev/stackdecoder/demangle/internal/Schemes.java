@@ -1,10 +1,10 @@
 package dev.stackdecoder.demangle.internal;
 
-import dev.stackdecoder.demangle.itanium.Itanium;
-import dev.stackdecoder.demangle.msvc.Msvc;
-import dev.stackdecoder.demangle.rust.Rust;
-import dev.stackdecoder.demangle.text.BadName;
-import dev.stackdecoder.demangle.text.Demangled;
+import dev.stackdecoder.demangle.internal.itanium.Itanium;
+import dev.stackdecoder.demangle.internal.msvc.Msvc;
+import dev.stackdecoder.demangle.internal.rust.Rust;
+import dev.stackdecoder.demangle.internal.text.BadName;
+import dev.stackdecoder.demangle.internal.text.Demangled;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a name to the demangler that its prefix calls for. */

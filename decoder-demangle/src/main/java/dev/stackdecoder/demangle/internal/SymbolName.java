@@ -1,6 +1,6 @@
 package dev.stackdecoder.demangle.internal;
 
-import dev.stackdecoder.demangle.text.Demangled;
+import dev.stackdecoder.demangle.internal.text.Demangled;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,0 +1,42 @@
+package dev.stackdecoder.demangle.internal.msvc;
+
+import dev.stackdecoder.demangle.internal.text.BadName;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The first ten distinct names and the first ten parameter types, which a digit repeats. */
+final class BackReferences {
+  private static final int CAPACITY = 10;
+
+  private final List<String> spellings = new ArrayList<>();
+  private final List<Node> names = new ArrayList<>();
+  private final List<Node> parameters = new ArrayList<>();
+
+  void addName(String mangled, Node name) {
+    if (names.size() < CAPACITY && !spellings.contains(mangled)) {
+      spellings.add(mangled);
+      names.add(name);
+    }
+  }
+
+  void addParameter(Node type) {
+    if (parameters.size() < CAPACITY) {
+      parameters.add(type);
+    }
+  }
+
+  Node name(char digit) {
+    return at(names, digit);
+  }
+
+  Node parameter(char digit) {
+    return at(parameters, digit);
+  }
+
+  private static Node at(List<Node> nodes, char digit) {
+    if (digit - '0' >= nodes.size()) {
+      throw new BadName();
+    }
+    return nodes.get(digit - '0');
+  }
+}

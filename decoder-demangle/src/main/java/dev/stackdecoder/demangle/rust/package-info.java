@@ -1,5 +1,0 @@
-/** Rust names: the legacy scheme, and v0 after "Symbol Mangling" in the rustc book. */
-@NullMarked
-package dev.stackdecoder.demangle.rust;
-
-import org.jspecify.annotations.NullMarked;

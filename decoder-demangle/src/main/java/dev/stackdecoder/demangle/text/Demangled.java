@@ -1,8 +1,0 @@
-package dev.stackdecoder.demangle.text;
-
-/**
- * What a demangler made of the start of a symbol.
- *
- * @param end where the mangled name ends and its suffixes start
- */
-public record Demangled(String text, int end) {}

@@ -1,5 +1,0 @@
-/** The bounded input and output that every demangler shares. */
-@NullMarked
-package dev.stackdecoder.demangle.text;
-
-import org.jspecify.annotations.NullMarked;
