@@ -8,6 +8,11 @@ final class TextFilter {
   private static final String PUNCTUATION = "_$.";
   private static final String MICROSOFT_PUNCTUATION = "_$?@<>-";
 
+  /** A short name may print a very long one, so a text of them would fill any heap. */
+  private static final int MOST_GROWTH = 32;
+
+  private static final int ALLOWANCE = 4 << 20;
+
   private final String text;
   private final StringBuilder out = new StringBuilder();
   private int at;
@@ -20,7 +25,8 @@ final class TextFilter {
   }
 
   String run() {
-    while (at < text.length()) {
+    long limit = ALLOWANCE + (long) MOST_GROWTH * text.length();
+    while (at < text.length() && out.length() < limit) {
       char c = text.charAt(at);
       if ((c == '?' || text.startsWith(".?A", at)) && at >= triedUntil) {
         microsoftWord();
@@ -30,7 +36,7 @@ final class TextFilter {
         out.append(text.charAt(at++));
       }
     }
-    return out.toString();
+    return out.append(text, at, text.length()).toString();
   }
 
   private void microsoftWord() {

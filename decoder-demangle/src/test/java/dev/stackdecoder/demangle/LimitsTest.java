@@ -2,6 +2,9 @@ package dev.stackdecoder.demangle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -90,6 +93,34 @@ class LimitsTest {
     String longest = "a".repeat(65_536 - "_Z65529".length());
     assertThat(Demangler.demangle("_Z65529" + longest)).isEqualTo(longest);
     assertThat(Demangler.demangle("_Z65530a" + longest)).startsWith("_Z");
+  }
+
+  @Test
+  void refusesAJniNameThatIsTooLong() {
+    String name = "Java_a_B_c__" + "Z".repeat(65_536);
+    assertThat(Demangler.demangle(name)).isEqualTo(name);
+  }
+
+  @Test
+  void copiesOfALongNameTakeLittleMemory() {
+    String identifier = "30000" + "a".repeat(30_000);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    for (String name :
+        List.of(
+            "_ZN" + identifier + "D1".repeat(15_000) + "E",
+            "_ZNW" + identifier + "1a" + "S_1a".repeat(8_000) + "E")) {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      assertThat(Demangler.demangle(name)).isEqualTo(name);
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(32 << 20);
+    }
+  }
+
+  @Test
+  void aTextStopsGrowing() {
+    String name = "_Z1fPi" + doublings(0, 12);
+    String text = Demangler.demangleAll((name + " ").repeat(1_000));
+    assertThat(text.length()).isLessThan(8 << 20);
+    assertThat(text).startsWith("f(int*, ").endsWith(name + " ");
   }
 
   private static String onSmallStack(String name) throws Exception {

@@ -12,7 +12,7 @@ final class JniName {
   /** {@code pkg.Class.method}, with parameter types if the name has them; null for other names. */
   static @Nullable String javaMethod(String name) {
     int start = name.startsWith("_") ? 1 : 0;
-    if (!name.startsWith(PREFIX, start)) {
+    if (!name.startsWith(PREFIX, start) || name.length() > Schemes.MAX_NAME_LENGTH) {
       return null;
     }
     start += PREFIX.length();

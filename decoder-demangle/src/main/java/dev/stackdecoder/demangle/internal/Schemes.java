@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a name to the demangler that its prefix calls for. */
 public final class Schemes {
-  private static final int MAX_NAME_LENGTH = 1 << 16;
+  static final int MAX_NAME_LENGTH = 1 << 16;
 
   private Schemes() {}
 

@@ -258,6 +258,7 @@ final class NameParser {
       name = in.accept("DC") ? structuredBinding() : structor();
     }
     if (module != Node.NONE) {
+      budget.spend(module.text.length());
       name = new Node(Kind.TAGGED, "@" + module.text, 0, name);
     }
     return tagged(friend ? new Node(Kind.TAGGED, "[friend]", 0, name) : name);
@@ -331,6 +332,8 @@ final class NameParser {
     if (inherited) {
       types.type();
     }
+    // Each destructor holds a copy of the name.
+    budget.spend(className.length());
     return Node.leaf(Kind.STRUCTOR, kind == 'C' ? className : "~" + className);
   }
 
