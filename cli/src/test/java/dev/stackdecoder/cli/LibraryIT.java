@@ -150,7 +150,7 @@ class LibraryIT {
             "consumer.Main.hot+0x0",
             "0x10  (no-module",
             "from C: hidden",
-            "jitNames=true, nativeStacks=true");
+            "jitNames=true, nativeStacks=true, dbghelpFailure=null");
     try (Stream<Path> files = Files.list(folder)) {
       Path report =
           files.filter(file -> file.toString().endsWith(".log")).findFirst().orElseThrow();

@@ -1,6 +1,7 @@
 package dev.stackdecoder.process;
 
 import dev.stackdecoder.process.internal.FoundCapabilities;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link ProcessDecoder} can tell of its process. */
 public sealed interface Capabilities permits FoundCapabilities {
@@ -15,4 +16,11 @@ public sealed interface Capabilities permits FoundCapabilities {
 
   /** Whether the calling thread's native stack can be captured. */
   boolean nativeStacks();
+
+  /**
+   * On Windows, why dbghelp cannot be used, so that the plain Java reader answers alone. It starts
+   * with {@code DLL_MISSING}, {@code FUNCTION_MISSING} or {@code INITIALIZATION_FAILED}. Null if
+   * dbghelp works or is not needed.
+   */
+  @Nullable String dbghelpFailure();
 }

@@ -1,12 +1,15 @@
 package dev.stackdecoder.process.internal;
 
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.core.internal.ModuleFiles;
 import dev.stackdecoder.internal.DecodedFrame;
 import dev.stackdecoder.process.internal.target.ProcessModule;
 import dev.stackdecoder.windows.internal.dbghelp.DbgHelpDecoder;
+import dev.stackdecoder.windows.internal.dbghelp.DbgHelpException;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Lets dbghelp answer for the modules whose PDB it has, and the engine for the others. */
 final class DbgHelpAnswers {
@@ -21,9 +24,14 @@ final class DbgHelpAnswers {
 
   synchronized DecodedFrame decode(OpenModule open, long address) {
     ProcessModule module = open.module;
-    // dbghelp believes whatever file it is given, so it gets only one that has been checked.
+    // dbghelp believes whatever file it is given, so it gets only one that has been checked. With
+    // no PDB here it would go on to the path that the linker recorded, even on a network share.
     ModuleFiles files = open.files();
-    if (files == null || !files.file().image().format().equals("pe")) {
+    ModuleFile pdb = files == null ? null : files.debugFile();
+    if (files == null
+        || pdb == null
+        || !files.file().image().format().equals("pe")
+        || !pdb.image().format().equals("pdb")) {
       return open.decode(address);
     }
     if (!open.equals(told.put(module.base(), open))) {
@@ -38,6 +46,12 @@ final class DbgHelpAnswers {
       engine.meters().lookup(frame.status());
     }
     return frame.askedAs(address, module.name());
+  }
+
+  /** Starts with the kind of failure; null if dbghelp works. */
+  @Nullable String failure() {
+    DbgHelpException failure = dbghelp.failure();
+    return failure == null ? null : failure.kind() + ": " + failure.getMessage();
   }
 
   void close() {

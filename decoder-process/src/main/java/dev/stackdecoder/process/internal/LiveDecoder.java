@@ -149,7 +149,12 @@ public final class LiveDecoder implements ProcessDecoder {
       }
     }
     boolean jitNames = target.isCurrent() && JitCode.isAvailable();
-    return new FoundCapabilities(privateSymbols, lines, jitNames, captureNativeStack().length > 0);
+    return new FoundCapabilities(
+        privateSymbols,
+        lines,
+        jitNames,
+        captureNativeStack().length > 0,
+        dbghelp == null ? null : dbghelp.failure());
   }
 
   @Override

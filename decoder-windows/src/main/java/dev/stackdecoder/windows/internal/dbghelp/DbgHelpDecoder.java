@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,13 @@ public final class DbgHelpDecoder implements Decoder, AutoCloseable {
   private final String searchPath;
   private final Function<Path, ? extends Decoder> plainReader;
 
+  /** Opening a file searches for its PDB, which is too much for each address. */
+  private final Map<Module, Decoder> opened = new ConcurrentHashMap<>();
+
   // All guarded by DbgHelp.LOCK.
   private final NavigableMap<Long, Module> modules = new TreeMap<>();
   private final Map<Long, Optional<PdbModule>> loaded = new HashMap<>();
+
   private @Nullable DbgHelp session;
   private @Nullable DbgHelpException failure;
 
@@ -77,7 +82,10 @@ public final class DbgHelpDecoder implements Decoder, AutoCloseable {
   /** Forgets the module at a base, and has dbghelp close its files. */
   public void unload(long base) {
     synchronized (DbgHelp.LOCK) {
-      modules.remove(base);
+      Module gone = modules.remove(base);
+      if (gone != null) {
+        opened.remove(gone);
+      }
       if (loaded.remove(base) != null && session != null) {
         session.unload(base);
       }
@@ -154,12 +162,14 @@ public final class DbgHelpDecoder implements Decoder, AutoCloseable {
       session = null;
       failure = null;
       loaded.clear();
+      opened.clear();
     }
   }
 
   private DecodedFrame fromFile(Module module, long offset) {
     try {
-      return (DecodedFrame) plainReader.apply(module.path()).decode(offset);
+      return (DecodedFrame)
+          opened.computeIfAbsent(module, key -> plainReader.apply(key.path())).decode(offset);
     } catch (UnreadableFileException e) {
       return DecodedFrame.unresolved(
           module.name(), offset, Status.UNREADABLE, String.valueOf(e.getMessage()));
