@@ -28,9 +28,7 @@ final class ElfFixtures {
     SOURCES.forEach(source -> Resources.copy("/elf/" + source, folder));
     for (String line : script.split(";", -1)) {
       List<String> words = List.of(line.strip().split(" +"));
-      if (line.contains("-fuse-ld=lld")) {
-        Tools.program("ld.lld");
-      }
+
       Command.tool(words.get(0), words.subList(1, words.size()))
           .in(folder)
           .env("GOCACHE", folder.resolve("go-cache"))

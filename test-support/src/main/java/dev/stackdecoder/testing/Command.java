@@ -13,6 +13,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a program to its end and keeps what it printed. */
 public final class Command {
+  private static final String LINKER = "-fuse-ld=";
+
   private final ProcessBuilder builder;
   private byte[] input = new byte[0];
   private Duration timeout = Duration.ofMinutes(5);
@@ -41,11 +43,15 @@ public final class Command {
     }
   }
 
-  /** A program that {@link Tools#program} finds. */
+  /** A program that {@link Tools#program} finds, as it must find a linker that is asked for. */
   public static Command tool(String name, Object... arguments) {
-    List<Object> words = new ArrayList<>(List.of(arguments));
-    words.add(0, Tools.program(name));
-    return of(words.toArray());
+    Command command = of(Tools.program(name), List.of(arguments));
+    for (String word : command.builder.command()) {
+      if (word.startsWith(LINKER)) {
+        Tools.program("ld." + word.substring(LINKER.length()));
+      }
+    }
+    return command;
   }
 
   public Command in(Path directory) {
