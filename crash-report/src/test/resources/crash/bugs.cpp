@@ -49,6 +49,10 @@ FRAME int readBody(const char* from, long size) {
 }  // namespace demo
 
 ENTRY int Java_Bugs_poke(void*, void*, long long address) {
+#ifdef RETURN_TO
+  static_cast<volatile long*>(__builtin_frame_address(0))[1] = RETURN_TO;
+  return 0;
+#endif
   return demo::hidden(reinterpret_cast<int*>(address), 20) + 1;  // entry
 }
 

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +70,71 @@ class PackedClassesTest {
     String packed = log.replace(build + "/", "/gone/").replace(build.toString(), app.toString());
     assertThat(text(local(packed)))
         .contains("(Bugs.java:" + line("Bugs.java", "java-poke") + ")", "(unwound)");
+  }
+
+  private String withClassPath(String classPath) {
+    return log.replace(build + "/", "/gone/").replace(build.toString(), classPath);
+  }
+
+  /** A jar whose class has the same code as the one that ran, on other lines. */
+  private Path neighbour(String name, Map<String, byte[]> more) throws IOException {
+    Map<String, byte[]> entries = new TreeMap<>(more);
+    entries.put(
+        "Bugs.class",
+        Files.readAllBytes(JniCrash.classes(folder.resolve("moved"), 3).resolve("Bugs.class")));
+    return Files.write(folder.resolve(name), zip(entries));
+  }
+
+  @Test
+  void aJarOfAnotherVersionThanTheReportNamesGivesNoLines() throws IOException {
+    String versioned = withClassPath("/gone/bugs-core-1.10.2-linux64.jar");
+    Path wrong = neighbour("bugs-core-1.10.3.jar", Map.of());
+    Path right =
+        Files.write(
+            folder.resolve("bugs-core-1.10.2.jar"),
+            zip(Map.of("Bugs.class", Files.readAllBytes(build.resolve("Bugs.class")))));
+
+    ResolvedReport report = local(versioned, wrong);
+    assertThat(text(report)).doesNotContain("Bugs.java");
+    assertThat(report.notes())
+        .anyMatch(note -> note.contains(wrong + ": the report names another"));
+    assertThat(text(Reports.untrusted(versioned, wrong, right)))
+        .contains("(Bugs.java:" + line("Bugs.java", "java-poke") + ")");
+  }
+
+  @Test
+  void aJarWithAnotherBuildOfTheLibraryGivesNoLines() throws IOException {
+    byte[] library = Files.readAllBytes(JniCrash.library(folder.resolve("other"), "-O0"));
+    Path wrong = neighbour("app.jar", Map.of("linux/libbugs.so", library));
+    assertThat(text(local(withClassPath("/gone"), wrong))).doesNotContain("Bugs.java");
+    assertThat(text(local(withClassPath(wrong.toString())))).doesNotContain("Bugs.java");
+    assertThat(text(local(withClassPath("/gone"), wrong, build.resolve("libbugs.so"))))
+        .contains("Bugs.java");
+  }
+
+  @Test
+  void oneClassThatDoesNotFitSpeaksAgainstItsWholeJar() throws IOException {
+    Path source = Files.writeString(folder.resolve("Caller.java"), "class Caller {}");
+    Path wrong =
+        neighbour(
+            "app.jar",
+            Map.of(
+                "Caller.class",
+                Files.readAllBytes(JniCrash.compile(source).resolve("Caller.class"))));
+    String called = withClassPath("/gone").replace("j  Bugs.main", "j  Caller.main");
+    assertThat(text(local(called, wrong))).doesNotContain("Bugs.java");
+  }
+
+  @Test
+  void aFileAtTheReportsPathDoesNotHideAGivenJar() throws IOException {
+    Files.writeString(folder.resolve("bugs.cpp"), "\n\n" + Reports.resource("/crash/bugs.cpp"));
+    JniCrash.rebuild(folder);
+    Path jar =
+        Files.write(
+            folder.resolve("app.jar"),
+            zip(Map.of("libbugs.so", Files.readAllBytes(build.resolve("libbugs.so")))));
+    assertThat(Reports.at(local(log.replace(build + "/", folder + "/"), jar), "/frames/0/status"))
+        .isEqualTo("module-ambiguous");
   }
 
   @Test

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.LogFrame;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
 import dev.stackdecoder.report.internal.resolve.ResolveOptions;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
 import dev.stackdecoder.testing.Command;
@@ -154,6 +155,60 @@ class RealCrashTest {
     assertThat(at(report, "/frames/0/line")).isEqualTo("" + line("bugs.cpp", "poke"));
     assertThat(at(Reports.resolve(log, options, movedLines), "/frames/0/status"))
         .isEqualTo("module-mismatch");
+  }
+
+  @Test
+  void aFrameInANamesakeIsNotNamedFromTheTopFramesFile() {
+    ResolvedReport plain = local(log, build);
+    ResolveOptions options =
+        ResolveOptions.untrusted()
+            .withIdentities(
+                Map.of(
+                    at(plain, "/modules/0/path"),
+                    Identity.of("build-id", at(plain, "/modules/0/identity"))));
+    String foreign =
+        "C  [libbugs.so+0x"
+            + Long.toHexString(Long.decode(at(plain, "/frames/0/moduleOffset")) + 1)
+            + "]\n";
+    String twice =
+        log.replace(
+                "Dynamic libraries:\n",
+                "Dynamic libraries:\n00010000-00020000 r-xp 00000000 08:01 7 /other/libbugs.so\n")
+            .replaceFirst("(?m)^(?=j  Bugs.poke)", foreign);
+    ResolvedReport report = Reports.resolve(twice, options, build);
+    assertThat(at(report, "/frames/0/function")).isEqualTo(POKE);
+    assertThat(Reports.json(report).get("frames").findValuesAsText("status"))
+        .contains("module-ambiguous");
+  }
+
+  @Test
+  void aStrippedBuildWithoutIdentityIsNotNamedFromAnother() throws IOException {
+    Path other = Files.createDirectory(folder.resolve("other"));
+    Files.writeString(
+        other.resolve("bugs.cpp"),
+        Reports.resource("/crash/bugs.cpp").replace("value * 2", "value * 4"));
+    JniCrash.rebuild(other);
+    Path stripped = Files.createDirectory(folder.resolve("stripped")).resolve("libbugs.so");
+    Command.tool(
+            "objcopy",
+            "-R",
+            ".note.gnu.build-id",
+            "-R",
+            ".gnu_debuglink",
+            build.resolve("libbugs.so"),
+            stripped)
+        .output();
+    assertThat(at(local(withoutInstructions(log), folder), "/frames/0/status"))
+        .isEqualTo("module-ambiguous");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "0x41414141", "0x4141414141414141"})
+  void anOverwrittenReturnAddressIsNoBadCall(String address) throws IOException {
+    Path library = JniCrash.library(folder, "-DRETURN_TO=" + address, "-fno-omit-frame-pointer");
+    ResolvedReport report = local(JniCrash.crash(classes, library, "poke"));
+    assertThat(at(report, "/error/meaning")).contains("return address was probably overwritten");
+    assertThat(report.frames()).noneMatch(ReportFrame::unwound);
   }
 
   @Test

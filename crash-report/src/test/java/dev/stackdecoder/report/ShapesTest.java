@@ -80,6 +80,21 @@ class ShapesTest {
   }
 
   @Test
+  void theLinkRegisterTellsAReturnFromACall() {
+    String text =
+        sample("aarch64.log")
+            .replace("@PC@", "4141")
+            .replace("@OFFSET@", "10")
+            .replace(
+                "Registers:",
+                "siginfo: si_signo: 11 (SIGSEGV), si_code: 1 (SEGV_MAPERR), si_addr: 0x4141\nRegisters:");
+    assertThat(at(Reports.untrusted(text.replace("@LR@", "4141")), "/error/meaning"))
+        .startsWith("reached by no call");
+    assertThat(at(Reports.untrusted(text.replace("@LR@", "200010")), "/error/meaning"))
+        .isEqualTo("a call through a bad function pointer");
+  }
+
+  @Test
   void outOfMemory() {
     ResolvedReport report = report("memory.log");
     assertThat(at(report, "/error/kind")).isEqualTo("out-of-memory");

@@ -40,10 +40,10 @@ public final class ModuleFile {
     return FrameText.fileName(description);
   }
 
-  /** The file name of the innermost archive that it came from, if any. */
+  /** The innermost archive that it came from, if any, such as {@code app.jar!/lib/inner.jar}. */
   public @Nullable String archive() {
     int end = description.lastIndexOf("!/");
-    return end < 0 ? null : FrameText.fileName(description.substring(0, end));
+    return end < 0 ? null : description.substring(0, end);
   }
 
   public ByteSource bytes() {

@@ -63,6 +63,11 @@ public final class Sources {
     return files;
   }
 
+  /** Candidates inside the archives that are symbol paths themselves. */
+  public List<ModuleFile> inNamedArchives(ModuleQuery query, Collection<String> problems) {
+    return candidates(packed.in(settings.symbols(), problems), query);
+  }
+
   /** A module's binary from a server, or failing that its debug file. */
   public List<ModuleFile> served(Identity identity, String name, Collection<String> problems) {
     ModuleFile file = download(identity, name, false, image -> true, problems);

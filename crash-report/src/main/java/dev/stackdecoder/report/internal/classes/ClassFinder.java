@@ -40,8 +40,11 @@ final class ClassFinder {
   private final Set<String> names;
   private final Platform platform;
   private final boolean firstOnly;
-  private final Map<String, List<ClassFile>> found = new HashMap<>();
+  private final Map<String, List<Found>> found = new HashMap<>();
   private final Deque<Path> roots = new ArrayDeque<>();
+
+  /** A class, and the folder or innermost jar that holds it. */
+  record Found(ClassFile file, String origin) {}
 
   private ClassFinder(Set<String> names, Platform platform, boolean firstOnly) {
     this.names = names;
@@ -55,7 +58,7 @@ final class ClassFinder {
    * @param platform picks among the versions in a multi-release jar, and among JDKs
    * @param firstOnly whether the roots are a class path, on which the first class hides the others
    */
-  static Map<String, List<ClassFile>> find(
+  static Map<String, List<Found>> find(
       Set<String> names, List<Path> roots, Platform platform, boolean firstOnly) {
     ClassFinder finder = new ClassFinder(names, platform, firstOnly);
     finder.roots.addAll(roots);
@@ -89,7 +92,7 @@ final class ClassFinder {
     for (String name : names) {
       Path file = folder.resolve(entryName(name));
       if (file.startsWith(folder) && Files.isRegularFile(file)) {
-        add(name, Files.newInputStream(file));
+        add(name, folder.toString(), Files.newInputStream(file));
       }
     }
   }
@@ -104,7 +107,7 @@ final class ClassFinder {
         for (String folder : FOLDERS_IN_JAR) {
           ZipEntry entry = jar.getEntry(folder + entryName(name));
           if (entry != null) {
-            add(name, jar.getInputStream(entry));
+            add(name, jar.getName(), jar.getInputStream(entry));
           }
         }
       }
@@ -161,6 +164,7 @@ final class ClassFinder {
           for (var content : inner.read(entry, wanted.keySet()).entrySet()) {
             add(
                 Objects.requireNonNull(wanted.get(content.getKey())),
+                jar.getName() + "!/" + entry.getName(),
                 new ByteArrayInputStream(content.getValue()));
           }
         }
@@ -170,14 +174,14 @@ final class ClassFinder {
     }
   }
 
-  private void add(String name, InputStream stream) throws IOException {
+  private void add(String name, String origin, InputStream stream) throws IOException {
     try (stream) {
       ClassFile file =
           firstOnly && found.containsKey(name)
               ? null
               : ClassFile.read(stream.readNBytes(MAX_CLASS_BYTES));
       if (file != null && file.name().equals(name)) {
-        found.computeIfAbsent(name, unused -> new ArrayList<>()).add(file);
+        found.computeIfAbsent(name, unused -> new ArrayList<>()).add(new Found(file, origin));
       }
     }
   }

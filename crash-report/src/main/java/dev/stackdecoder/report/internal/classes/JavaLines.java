@@ -1,60 +1,108 @@
 package dev.stackdecoder.report.internal.classes;
 
+import dev.stackdecoder.report.internal.classes.ClassFinder.Found;
+import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.LogFrame;
-import dev.stackdecoder.report.internal.model.Platform;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives interpreted Java frames their source lines. A class file is used only if it fits every
  * frame of its class: the method is there, an instruction starts at the index, and a call there
- * names the method of the frame above.
+ * names the method of the frame above. A jar that is another version gives no line at all.
  */
 public final class JavaLines {
   public static final int MAX_CLASSES = 1_000;
+  private static final int MOST_NOTES = 3;
 
   /** What the VM itself calls in the middle of any instruction. */
   private static final Set<String> UPCALLS = Set.of("<clinit>", "loadClass");
 
   private final Map<LogFrame, LogFrame> withLines = new HashMap<>();
 
+  /** Why the classes of a folder or jar are not used. */
+  private final Map<String, String> refused = new TreeMap<>();
+
   private record Use(LogFrame.Java frame, LogFrame.@Nullable Java callee) {}
 
   /**
-   * Looks for the classes of these frames.
+   * Looks for the classes of a report's frames.
    *
    * @param classPath that of the crashed process
    * @param symbolPaths further folders and jars, which may hold several versions of a class
+   * @param withOtherLibraries the jars whose native libraries were refused
    */
   public JavaLines(
-      List<LogFrame> stack,
-      List<LogFrame> otherFrames,
-      List<Path> classPath,
-      List<Path> symbolPaths,
-      Platform platform) {
+      CrashLog log, List<Path> classPath, List<Path> symbolPaths, Set<String> withOtherLibraries) {
     Map<String, List<Use>> uses = new HashMap<>();
     LogFrame above = null;
-    for (LogFrame frame : stack) {
+    for (LogFrame frame : log.stack()) {
       note(uses, frame, above instanceof LogFrame.Java callee ? callee : null);
       above = frame;
     }
-    for (LogFrame frame : otherFrames) {
+    for (LogFrame frame : log.otherFrames()) {
       note(uses, frame, null);
     }
-    var onClassPath = ClassFinder.find(uses.keySet(), classPath, platform, true);
-    var given = ClassFinder.find(uses.keySet(), symbolPaths, platform, false);
-    uses.forEach(
-        (name, itsUses) -> {
-          List<ClassFile> files = new ArrayList<>(onClassPath.getOrDefault(name, List.of()));
-          files.addAll(given.getOrDefault(name, List.of()));
-          files.removeIf(file -> !itsUses.stream().allMatch(use -> fits(file, use)));
-          itsUses.forEach(use -> addLine(use.frame(), files));
-        });
+    var onClassPath = ClassFinder.find(uses.keySet(), classPath, log.platform(), true);
+    var given = ClassFinder.find(uses.keySet(), symbolPaths, log.platform(), false);
+    if (onClassPath.isEmpty() && given.isEmpty()) {
+      return;
+    }
+    OtherVersions versions = new OtherVersions(log, withOtherLibraries);
+    Map<String, List<Found>> fitting = new HashMap<>();
+    for (Map.Entry<String, List<Use>> entry : uses.entrySet()) {
+      List<Found> files = new ArrayList<>();
+      // An agent may have rewritten one class, so a misfit on the class path spares the others.
+      keepFitting(onClassPath.get(entry.getKey()), entry.getValue(), false, versions, files);
+      keepFitting(given.get(entry.getKey()), entry.getValue(), true, versions, files);
+      fitting.put(entry.getKey(), files);
+    }
+    for (Map.Entry<String, List<Use>> entry : uses.entrySet()) {
+      for (Use use : entry.getValue()) {
+        addLine(use.frame(), fitting.getOrDefault(entry.getKey(), List.of()));
+      }
+    }
+  }
+
+  private void keepFitting(
+      @Nullable List<Found> found,
+      List<Use> uses,
+      boolean given,
+      OtherVersions versions,
+      List<Found> kept) {
+    for (Found each : found == null ? List.<Found>of() : found) {
+      boolean fits = true;
+      for (Use use : uses) {
+        fits = fits && fits(each.file(), use);
+      }
+      String reason = versions.against(each.origin());
+      if (reason != null) {
+        refused.put(each.origin(), reason);
+      } else if (fits) {
+        kept.add(each);
+      } else if (given) {
+        refused.putIfAbsent(
+            each.origin(), "its " + each.file().name() + " is not the class that ran");
+      }
+    }
+  }
+
+  /** A sentence on each of the first few folders and jars that were refused. */
+  public List<String> notes() {
+    List<String> notes = new ArrayList<>();
+    for (Map.Entry<String, String> entry : refused.entrySet()) {
+      if (notes.size() < MOST_NOTES) {
+        notes.add(
+            "No Java lines were taken from " + entry.getKey() + ": " + entry.getValue() + ".");
+      }
+    }
+    return notes;
   }
 
   /** The frame with its file and line, or itself. */
@@ -100,10 +148,11 @@ public final class JavaLines {
   }
 
   /** Versions of a class that fit equally well must agree. */
-  private void addLine(LogFrame.Java frame, List<ClassFile> files) {
+  private void addLine(LogFrame.Java frame, List<Found> files) {
     LogFrame.Java agreed = null;
-    for (ClassFile file : files) {
-      ClassFile.Method method = method(file, frame);
+    for (Found found : files) {
+      ClassFile file = found.file();
+      ClassFile.Method method = refused.containsKey(found.origin()) ? null : method(file, frame);
       var row = method == null ? null : method.lineByStart.floorEntry(frame.bci());
       if (row != null && file.sourceFile() != null) {
         LogFrame.Java answer = frame.at(file.sourceFile(), row.getValue());

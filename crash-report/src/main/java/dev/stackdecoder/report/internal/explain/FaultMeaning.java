@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.explain;
 
 import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.model.BadJump;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.MachineState;
@@ -29,6 +30,9 @@ public final class FaultMeaning {
           "eflags", "efl", "csgsfs", "err", "trapno", "cr2", "cpsr", "pst", "scr", "rip", "eip",
           "pc");
 
+  private static final String OVERWRITTEN =
+      "so its return address was probably overwritten, as by a buffer overflow on the stack";
+
   private FaultMeaning() {}
 
   /** Null if the crash is no bad access, or the report has no address. */
@@ -50,6 +54,13 @@ public final class FaultMeaning {
     Long address = fault.address();
     if (code.equals("SI_KERNEL")
         || (address != null && address == -1 && log.platform().isWindows())) {
+      Long target = BadJump.refusedReturn(log);
+      if (target != null) {
+        return "not reported: the function returns to "
+            + FrameText.hex(target)
+            + ", "
+            + OVERWRITTEN;
+      }
       return "not reported: the pointer is no valid address at all, as garbage or freed memory"
           + " gives; or a vector access is misaligned, or the instruction is privileged"
           + garbageRegisters(log.machine());
@@ -59,11 +70,26 @@ public final class FaultMeaning {
     }
     boolean nearNull = Long.compareUnsigned(address, NEAR_NULL) < 0;
     if ("executing".equals(fault.access())) {
-      return "a call through a " + (address == 0 ? "null" : "bad") + " function pointer";
+      return badJump(log, address);
     }
     String what = nearNull ? nearNull(address) : place(log, failure, address);
     String holders = holders(log.machine(), address, nearNull);
     return what == null ? (holders.isEmpty() ? null : holders.substring(2)) : what + holders;
+  }
+
+  private static String badJump(CrashLog log, long address) {
+    String call = "a call through a " + (address == 0 ? "null" : "bad") + " function pointer";
+    return switch (BadJump.of(log)) {
+      case CALL -> call;
+      case RETURN ->
+          "reached by no call: a function returned or jumped there, "
+              + OVERWRITTEN
+              + ". The native frames in the report may be stale";
+      case UNKNOWN ->
+          "memory that cannot be executed: "
+              + call
+              + ", an overwritten return address, or code that was unmapped or protected";
+    };
   }
 
   static boolean isStackOverflow(CrashLog log) {

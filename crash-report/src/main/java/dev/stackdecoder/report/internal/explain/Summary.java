@@ -1,13 +1,11 @@
 package dev.stackdecoder.report.internal.explain;
 
-import dev.stackdecoder.Frame;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.LogFrame;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.Platform;
-import dev.stackdecoder.report.internal.model.Remarks;
 import dev.stackdecoder.report.internal.resolve.Advice;
 import dev.stackdecoder.report.internal.resolve.ModuleReport;
 import dev.stackdecoder.report.internal.resolve.ReportFrame;
@@ -30,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param stack the top frames, with short names
  */
 public record Summary(String headline, Map<String, String> facts, List<String> stack) {
-  private static final int MOST_FRAMES = 12;
+
   private static final int LONGEST_VALUE = 400;
 
   public static Summary of(ResolvedReport report) {
@@ -49,13 +47,13 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
     }
     if (site != null) {
       LogFrame.Java own = site.applicationFrame();
-      put(facts, "Java code", own == null ? null : method(own));
+      put(facts, "Java code", own == null ? null : ShortStack.method(own));
       put(facts, "Call site", site.key());
     }
     put(facts, "Thread", log.thread());
     put(facts, "Runtime", runtime(log.platform()));
     put(facts, "Signature", Signature.of(report));
-    return new Summary(clean(headline(failure, culprit)), facts, stack(report));
+    return new Summary(clean(headline(failure, culprit)), facts, ShortStack.lines(report));
   }
 
   public String text() {
@@ -80,13 +78,13 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
     }
   }
 
-  private static String clean(String value) {
+  static String clean(String value) {
     return FrameText.printable(
         value.length() > LONGEST_VALUE ? value.substring(0, LONGEST_VALUE) + "..." : value);
   }
 
   private static String headline(@Nullable Failure failure, @Nullable ReportFrame culprit) {
-    String name = culprit == null ? "" : innermost(culprit);
+    String name = culprit == null ? "" : ShortStack.innermost(culprit);
     String where = name.isEmpty() ? "" : (name.startsWith("0x") ? " at " : " in ") + name;
     if (failure == null) {
       return "A stack" + where;
@@ -202,66 +200,5 @@ public record Summary(String headline, Map<String, String> facts, List<String> s
             platform.arch())
         .filter(Objects::nonNull)
         .collect(Collectors.joining(" "));
-  }
-
-  private static List<String> stack(ResolvedReport report) {
-    List<String> lines = new ArrayList<>();
-    int shown = 0;
-    for (ReportFrame frame : report.frames()) {
-      if (lines.size() >= MOST_FRAMES) {
-        lines.add("... " + (report.frames().size() - shown) + " more");
-        break;
-      }
-      shown++;
-      Frame answer = frame.answer();
-      List<Frame.Inline> inlines = answer == null ? List.of() : answer.inlines();
-      inlines.stream()
-          .limit(3)
-          .forEach(inline -> lines.add(clean("   " + inline(inline) + "  inlined")));
-      String marks =
-          (frame.unverified() ? "  " + Remarks.UNVERIFIED : "")
-              + (frame.unwound() ? "  " + Remarks.UNWOUND : "");
-      lines.add(clean(frame.logged().type() + "  " + outermost(frame) + marks));
-    }
-    return lines;
-  }
-
-  private static String innermost(ReportFrame frame) {
-    Frame.Inline inline = Signature.tellingInline(frame);
-    return inline == null ? outermost(frame) : inline(inline);
-  }
-
-  private static String outermost(ReportFrame frame) {
-    if (frame.logged() instanceof LogFrame.Java java) {
-      return method(java);
-    }
-    if (frame.logged() instanceof LogFrame.Native code) {
-      String function = frame.function();
-      Frame answer = frame.answer();
-      ModuleName module = code.module();
-      if (function == null) {
-        return (module == null ? "" : module.name() + "+") + FrameText.hex(code.address());
-      }
-      return ShortNames.ofFunction(function)
-          + (answer != null && answer.file() != null
-              ? position(answer.file(), answer.line())
-              : module == null ? "" : " [" + module.name() + "]");
-    }
-    return ((LogFrame.Stub) frame.logged()).name();
-  }
-
-  private static String inline(Frame.Inline inline) {
-    return ShortNames.ofFunction(FrameText.printable(inline.function()))
-        + position(inline.file(), inline.line());
-  }
-
-  private static String method(LogFrame.Java frame) {
-    return frame.className() + "." + frame.method() + position(frame.file(), frame.line());
-  }
-
-  private static String position(@Nullable String file, int line) {
-    return file == null
-        ? ""
-        : " (" + FrameText.fileName(file) + (line == 0 ? "" : ":" + line) + ")";
   }
 }

@@ -6,9 +6,11 @@ import dev.stackdecoder.internal.FrameText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,7 @@ public final class ModuleMap {
   private final Map<ModuleName, List<LoadedModule>> byName = new HashMap<>();
   private final Map<Long, ModuleName> nameAtStart = new HashMap<>();
   private final Map<ModuleName, Long> knownBases = new HashMap<>();
+  private final Set<ModuleName> loadedTwice = new HashSet<>();
   private final Map<Long, Identity> identities;
   private final @Nullable String vmPath;
 
@@ -99,6 +102,11 @@ public final class ModuleMap {
     return byName.getOrDefault(name, List.of());
   }
 
+  /** Whether several files have this name, so that its frames need not all lie in one. */
+  public boolean isLoadedTwice(ModuleName name) {
+    return loadedTwice.contains(name);
+  }
+
   /** The address that a module's offsets count from. */
   public @Nullable Long base(ModuleName name) {
     Long known = knownBases.get(name);
@@ -142,11 +150,6 @@ public final class ModuleMap {
   }
 
   private List<LoadedModule> choose(ModuleName name, List<LoadedModule> sameStem) {
-    Long base = knownBases.get(name);
-    LoadedModule atBase = base == null ? null : byStart.get(base);
-    if (atBase != null) {
-      return List.of(atBase);
-    }
     List<LoadedModule> exact = new ArrayList<>();
     for (LoadedModule module : sameStem) {
       if (name.path() != null
@@ -154,6 +157,14 @@ public final class ModuleMap {
           : FrameText.fileName(module.path()).equalsIgnoreCase(name.name())) {
         exact.add(module);
       }
+    }
+    if (exact.size() > 1) {
+      loadedTwice.add(name);
+    }
+    Long base = knownBases.get(name);
+    LoadedModule atBase = base == null ? null : byStart.get(base);
+    if (atBase != null) {
+      return List.of(atBase);
     }
     List<LoadedModule> found = exact.isEmpty() && name.path() == null ? sameStem : exact;
     return List.copyOf(found.subList(0, Math.min(MOST_MEANINGS, found.size())));

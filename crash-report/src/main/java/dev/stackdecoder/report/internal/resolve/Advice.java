@@ -1,5 +1,9 @@
 package dev.stackdecoder.report.internal.resolve;
 
+import dev.stackdecoder.Status;
+import dev.stackdecoder.core.internal.ModuleFile;
+import dev.stackdecoder.core.internal.match.Evidence.Addressing;
+import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.Platform;
@@ -43,13 +47,32 @@ public final class Advice {
   }
 
   /**
-   * What to do about a module.
+   * What would give a module its lines; null if its reason says so already.
    *
-   * @param haveBinary whether the right binary was found, so that only debug information is missing
+   * @param used the right binary, if it was found, so that only debug information is missing
    */
-  static String on(CrashLog log, ModuleName module, @Nullable String path, boolean haveBinary) {
+  static @Nullable String on(
+      CrashLog log,
+      ModuleName module,
+      @Nullable String path,
+      @Nullable ModuleFile used,
+      Status status) {
+    Owner owner = owner(log, module, path);
+    String archive = used == null ? null : used.archive();
+    if (status == Status.MODULE_AMBIGUOUS) {
+      return null;
+    } else if (archive != null && owner != Owner.JDK) {
+      return "it ships stripped in "
+          + FrameText.fileName(archive)
+          + ", so ask its publisher for the debug file";
+    } else if (status == Status.NO_SYMBOL && owner == Owner.APPLICATION) {
+      return null;
+    } else if (module.addressing() == Addressing.ABSOLUTE) {
+      return "give --symbols the executable, built with -g";
+    }
+    boolean haveBinary = used != null;
     String os = Objects.requireNonNullElse(log.platform().os(), "");
-    return switch (owner(log, module, path)) {
+    return switch (owner) {
       case JDK -> jdk(log.platform(), path == null ? "" : path, haveBinary);
       case SYSTEM -> system(os, module, haveBinary);
       case APPLICATION -> application(os, module, haveBinary);

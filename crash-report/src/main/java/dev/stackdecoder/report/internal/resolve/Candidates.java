@@ -182,6 +182,11 @@ final class Candidates {
     found.addAll(
         inSymbolPaths(
             new ModuleQuery(List.copyOf(names), evidence.identity(), false), Claim.NAMED));
+    if (applications && evidence.identity() == null) {
+      // A rebuilt file at the report's path must not hide the jar that the user pointed to.
+      ModuleQuery query = new ModuleQuery(List.copyOf(names), null, false);
+      found.addAll(claimed(engine.sources().inNamedArchives(query, problems), Claim.NAMED));
+    }
     for (String name : names) {
       Path file = local.besideLog(name);
       if (file != null) {

@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.resolve;
 
+import dev.stackdecoder.report.internal.model.BadJump;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.LogFrame;
@@ -32,7 +33,7 @@ public record CrashedThread(Map<String, Long> registers, boolean badCall) {
         || machine.registers().isEmpty()) {
       return null;
     }
-    boolean badCall = isBadCall(log, machine.pc());
+    boolean badCall = isBadFetch(log, machine.pc()) && BadJump.of(log) != BadJump.RETURN;
     LogFrame.Native top = log.modules().frameAt(machine.pc(), false);
     if (!badCall
         && (top == null || log.stack().isEmpty() || !top.samePlaceInCode(log.stack().get(0)))) {
@@ -54,7 +55,7 @@ public record CrashedThread(Map<String, Long> registers, boolean badCall) {
   /**
    * Whether fetching the instruction itself failed. A crash in JIT code lies in no module either.
    */
-  private static boolean isBadCall(CrashLog log, long pc) {
+  private static boolean isBadFetch(CrashLog log, long pc) {
     Failure.Fault fault = log.failure() == null ? null : log.failure().fault();
     return log.modules().frameAt(pc, false) == null
         && (pc == 0

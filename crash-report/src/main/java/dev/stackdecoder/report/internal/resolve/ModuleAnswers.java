@@ -6,18 +6,18 @@ import dev.stackdecoder.Status;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleDecoder;
-import dev.stackdecoder.core.internal.match.Evidence.Addressing;
+import dev.stackdecoder.core.internal.match.CallSites;
 import dev.stackdecoder.core.internal.match.Match;
 import dev.stackdecoder.internal.DecodedFrame;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.CrashLog;
-import dev.stackdecoder.report.internal.model.LoadedModule;
 import dev.stackdecoder.report.internal.model.LogFrame;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.PrintedName;
 import dev.stackdecoder.report.internal.resolve.Selection.Checked;
 import dev.stackdecoder.spi.Image;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks the frames of one module up in its files. Files that fit equally well must agree. */
 final class ModuleAnswers {
+  private static final int COMPARED_CODE = 128;
+
+  private final CrashLog log;
   private final ModuleName module;
   private final Selection selection;
   private final boolean showPaths;
@@ -40,6 +43,18 @@ final class ModuleAnswers {
       return checked.file().image().identity();
     }
 
+    Image image() {
+      return checked.file().image();
+    }
+
+    long virtualAddress(LogFrame.Native frame) {
+      return image().loadBase() + checked.verdict().shift() + frame.address();
+    }
+
+    int[] codeAround(LogFrame.Native frame) {
+      return image().code(virtualAddress(frame) - COMPARED_CODE / 2, COMPARED_CODE);
+    }
+
     int richness() {
       return (decoder.module().debugInfoFile() != null ? 4 : 0)
           + (decoder.module().hasPrivateSymbols() ? 2 : 0)
@@ -49,10 +64,12 @@ final class ModuleAnswers {
 
   ModuleAnswers(
       Engine engine,
+      CrashLog log,
       ModuleName module,
       Selection selection,
       List<LogFrame.Native> frames,
       boolean showPaths) {
+    this.log = log;
     this.module = module;
     this.selection = selection;
     this.showPaths = showPaths;
@@ -107,10 +124,18 @@ final class ModuleAnswers {
               + name(best)
               + ": the runtime misread the stack, or the file is another build");
     }
+    // A build id is that of the file with the top frame, and says nothing of its namesake.
+    if (frame.returnAddress()
+        && log.modules().isLoadedTwice(module)
+        && CallSites.followsNoCall(best.image(), best.virtualAddress(frame))) {
+      return unresolved(
+          frame,
+          Status.MODULE_AMBIGUOUS,
+          "the process had several files of this name, and this frame is not in " + name(best));
+    }
     DecodedFrame answer = decode(best, frame);
     for (Source other : sources.subList(1, sources.size())) {
-      boolean twoBuilds = best.identity() != null && other.identity() != null;
-      if (differ(answer, decode(other, frame), twoBuilds)) {
+      if (differ(answer, decode(other, frame), areTwoBuilds(best, other, frame))) {
         return unresolved(
             frame,
             Status.MODULE_AMBIGUOUS,
@@ -122,6 +147,16 @@ final class ModuleAnswers {
       }
     }
     return answer;
+  }
+
+  /** Files with one identity have been reduced to one. Without identities, the code tells. */
+  private static boolean areTwoBuilds(Source one, Source other, LogFrame.Native frame) {
+    if (one.identity() != null && other.identity() != null) {
+      return true;
+    }
+    return one.checked().file().has(Image.Content.CODE)
+        && other.checked().file().has(Image.Content.CODE)
+        && !Arrays.equals(one.codeAround(frame), other.codeAround(frame));
   }
 
   private static DecodedFrame decode(Source source, LogFrame.Native frame) {
@@ -167,47 +202,14 @@ final class ModuleAnswers {
   }
 
   /** Sums up the frames that were asked for. */
-  ModuleReport report(CrashLog log) {
-    List<LoadedModule> loaded = log.modules().loaded(module);
-    String path =
-        module.path() == null && loaded.size() == 1 ? loaded.get(0).path() : module.path();
-    List<DecodedFrame> unresolved =
-        answers.values().stream().filter(frame -> frame.status() != Status.RESOLVED).toList();
-    Status status = unresolved.isEmpty() ? Status.RESOLVED : unresolved.get(0).status();
-    String reason = unresolved.isEmpty() ? null : unresolved.get(0).reason();
+  ModuleReport report() {
     Source best = sources.isEmpty() ? null : sources.get(0);
-    boolean lacksLines = best == null || best.decoder().module().debugInfoFile() == null;
-    if (best != null && reason == null && !best.decoder().warnings().isEmpty()) {
-      reason = String.join("; ", best.decoder().warnings());
-    } else if (best != null && reason == null && lacksLines) {
-      reason = "no lines, since neither it nor a debug file has any";
-    }
-    String advice = null;
-    if (lacksLines && status != Status.MODULE_AMBIGUOUS) {
-      advice =
-          module.addressing() == Addressing.ABSOLUTE
-              ? "give --symbols the executable, built with -g"
-              : Advice.on(log, module, path, best != null);
-    }
-    // A decoder's reason for a stripped file already asks for its debug file.
-    boolean saidAlready =
-        status == Status.NO_SYMBOL && Advice.owner(log, module, path) == Advice.Owner.APPLICATION;
-    String archive = best == null ? null : best.checked().file().archive();
-    if (advice != null && archive != null && Advice.owner(log, module, path) != Advice.Owner.JDK) {
-      advice = "it ships stripped in " + archive + ", so ask its publisher for the debug file";
-      saidAlready = false;
-    }
-    return new ModuleReport(
+    return ModuleReport.of(
+        log,
         module,
-        path,
-        selection.identity() != null || best == null ? selection.identity() : best.identity(),
+        selection,
+        best == null ? null : best.decoder(),
         best == null ? null : name(best),
-        selection.match(),
-        status,
-        !lacksLines,
-        answers.size(),
-        unresolved.size(),
-        reason,
-        saidAlready ? null : advice);
+        answers.values());
   }
 }

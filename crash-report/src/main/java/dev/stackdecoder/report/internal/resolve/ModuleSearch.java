@@ -13,8 +13,10 @@ import dev.stackdecoder.report.internal.resolve.Candidates.Claim;
 import dev.stackdecoder.report.internal.resolve.Selection.Checked;
 import dev.stackdecoder.spi.Image;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Checks every candidate for one module, and keeps those with the strongest evidence. */
@@ -32,6 +34,9 @@ final class ModuleSearch {
   private final List<String> otherPlatforms = new ArrayList<>();
   private final List<String> unconfirmed = new ArrayList<>();
   private final Set<Identity> refusedIdentities = new HashSet<>();
+
+  /** For each archive with a build of the module, whether any of its builds may be the one. */
+  private final Map<String, Boolean> archives = new HashMap<>();
 
   ModuleSearch(
       Candidates candidates, Evidence evidence, boolean allowUnverified, boolean arbitraryName) {
@@ -59,7 +64,22 @@ final class ModuleSearch {
     fitting.removeIf(file -> file.verdict().match() != best);
     int fewestMisses = fitting.stream().mapToInt(ModuleSearch::misses).min().orElseThrow();
     fitting.removeIf(file -> misses(file) > fewestMisses);
-    return new Selection(List.copyOf(fitting), Status.RESOLVED, "", evidence.identity());
+    if (best != Match.NAME_ONLY && fitting.get(0).file().archive() == null) {
+      // Developers run a published jar with their own build of its library.
+      archives.clear();
+    }
+    return new Selection(
+        List.copyOf(fitting), Status.RESOLVED, "", evidence.identity(), otherArchives());
+  }
+
+  private Set<String> otherArchives() {
+    Set<String> others = new HashSet<>();
+    for (Map.Entry<String, Boolean> archive : archives.entrySet()) {
+      if (!archive.getValue()) {
+        others.add(archive.getKey());
+      }
+    }
+    return others;
   }
 
   private static int misses(Checked file) {
@@ -81,7 +101,11 @@ final class ModuleSearch {
       candidates.unreadable.addAll(expected ? List.of(String.valueOf(e.getMessage())) : List.of());
       return;
     }
+    String archive = file.archive();
     if (verdict instanceof Verdict.Fits fits) {
+      if (archive != null) {
+        archives.put(archive, true);
+      }
       if (suffices(candidate.claim(), fits)) {
         fitting.add(new Checked(file, fits));
       } else if (expected || (arbitraryName && fits.match() != Match.NAME_ONLY)) {
@@ -95,6 +119,9 @@ final class ModuleSearch {
       if (expected || (arbitraryName && !refused.otherPlatform())) {
         (refused.otherPlatform() ? otherPlatforms : otherBuilds)
             .add(describe(file) + " " + refused.reason());
+        if (archive != null && !refused.otherPlatform()) {
+          archives.putIfAbsent(archive, false);
+        }
       }
     }
   }
@@ -139,7 +166,7 @@ final class ModuleSearch {
   private Selection failure(Status status, String reason) {
     // Every frame of the module repeats it.
     String brief = cut(reason) + cut(candidates.unsearched());
-    return new Selection(List.of(), status, brief, evidence.identity());
+    return new Selection(List.of(), status, brief, evidence.identity(), otherArchives());
   }
 
   private static String cut(String text) {

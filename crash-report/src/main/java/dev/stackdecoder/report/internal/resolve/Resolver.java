@@ -30,6 +30,7 @@ public final class Resolver {
   private final LocalFiles local;
   private final ModuleFinder finder;
   private final Map<ModuleName, ModuleAnswers> modules = new LinkedHashMap<>();
+  private final List<Selection> selections = new ArrayList<>();
   private final List<String> notes;
 
   private Resolver(Engine engine, CrashLog log, ResolveOptions options) {
@@ -73,12 +74,14 @@ public final class Resolver {
     all.addAll(problematic == null ? List.of() : List.of(new Entry(problematic, false)));
     openModules(all);
     JavaLines lines = javaLines();
+    // Whoever uploads a report learns no paths of this machine.
+    notes.addAll(options.local() ? lines.notes() : List.of());
     return new ResolvedReport(
         log,
         problematic == null ? null : answer(new Entry(problematic, false), lines),
         stack.stream().map(entry -> answer(entry, lines)).toList(),
         others.stream().map(entry -> answer(entry, lines)).toList(),
-        modules.values().stream().map(module -> module.report(log)).toList(),
+        modules.values().stream().map(module -> module.report()).toList(),
         List.copyOf(notes));
   }
 
@@ -116,8 +119,10 @@ public final class Resolver {
     frames.forEach(
         (module, itsFrames) -> {
           Selection selection = finder.find(module, recovered.getOrDefault(module, List.of()));
+          selections.add(selection);
           modules.put(
-              module, new ModuleAnswers(engine, module, selection, itsFrames, options.local()));
+              module,
+              new ModuleAnswers(engine, log, module, selection, itsFrames, options.local()));
         });
   }
 
@@ -140,8 +145,21 @@ public final class Resolver {
       }
       symbolPaths.addAll(store.jarsWith(classes));
     }
-    return new JavaLines(
-        log.stack(), log.otherFrames(), local.classPath(), symbolPaths, log.platform());
+    return new JavaLines(log, local.classPath(), symbolPaths, jarsWithOtherLibraries());
+  }
+
+  /** A library with a temporary name is tried against every jar, and is refused by all but one. */
+  private Set<String> jarsWithOtherLibraries() {
+    Set<String> jars = new HashSet<>();
+    for (Selection selection : selections) {
+      jars.addAll(selection.otherArchives());
+    }
+    for (Selection selection : selections) {
+      for (Selection.Checked used : selection.files()) {
+        jars.remove(used.file().archive());
+      }
+    }
+    return jars;
   }
 
   private ReportFrame answer(Entry entry, JavaLines lines) {
