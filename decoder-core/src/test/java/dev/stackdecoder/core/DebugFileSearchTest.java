@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.stackdecoder.Frame;
 import dev.stackdecoder.Status;
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Functions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,6 +85,25 @@ class DebugFileSearchTest {
 
     move(folder.resolve("away/lib.debug"), "app/lib.debug");
     assertThat(symbolizer.open(library).decode(hidden).line()).isEqualTo(5);
+  }
+
+  @Test
+  void aDwoFileThatStaysAwayIsNotSearchedForAtEachOpening() throws Exception {
+    ElfFixtures.build(
+        app, "g++ -g -O2 -gsplit-dwarf -fPIC -c area.cpp; g++ -shared area.o -o lib.so");
+    move(app.resolve("area.dwo"), "away/area.dwo");
+    Path library = app.resolve("lib.so");
+    long[] addresses = Functions.everyAddress(library);
+    FileDecoder decoder = symbolizer.open(library);
+    assertThat(decoder.decodeAll(addresses)).flatMap(Frame::inlines).isEmpty();
+    assertThat(symbolizer.open(library)).isSameAs(decoder);
+
+    move(folder.resolve("away/area.dwo"), "symbols/deep/area.dwo");
+    Background.await(
+        "a new listing",
+        () ->
+            symbolizer.open(library).decodeAll(addresses).stream()
+                .anyMatch(frame -> !frame.inlines().isEmpty()));
   }
 
   @Test

@@ -35,7 +35,7 @@ final class Catalog {
 
   private final List<Path> roots;
   private final Backends backends;
-  private final Set<Path> files = new TreeSet<>();
+  private List<Path> files = List.of();
   private final Map<String, List<Path>> byName = new HashMap<>();
   private @Nullable List<Header> headers;
   private long expiry = System.nanoTime();
@@ -51,9 +51,10 @@ final class Catalog {
     return roots;
   }
 
+  /** The very same list until the folders are listed again. */
   synchronized List<Path> files() {
     refresh();
-    return List.copyOf(files);
+    return files;
   }
 
   synchronized List<Path> named(String name) {
@@ -96,7 +97,7 @@ final class Catalog {
     if (start - expiry < 0) {
       return;
     }
-    files.clear();
+
     byName.clear();
     headers = null;
     Lister lister = new Lister();
@@ -107,6 +108,7 @@ final class Catalog {
         throw new UncheckedIOException(e);
       }
     }
+    files = List.copyOf(lister.found);
     for (Path file : files) {
       String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
       byName.putIfAbsent(name, new ArrayList<>());
@@ -116,7 +118,8 @@ final class Catalog {
   }
 
   /** Passes over what cannot be read, and over folders that links lead to again. */
-  private final class Lister extends SimpleFileVisitor<Path> {
+  private static final class Lister extends SimpleFileVisitor<Path> {
+    final Set<Path> found = new TreeSet<>();
     private final Set<Object> folders = new HashSet<>();
 
     @Override
@@ -130,7 +133,7 @@ final class Catalog {
     @Override
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
       if (attributes.isRegularFile()) {
-        files.add(file);
+        found.add(file);
       }
       return FileVisitResult.CONTINUE;
     }

@@ -115,7 +115,8 @@ public final class ModuleDecoder implements FileDecoder {
   /** Whether opening the module again might give better answers. */
   boolean isStale() {
     ModuleIndex.Loaded loaded = index.current();
-    return index.failed() || (loaded != null && loaded.lacksFiles);
+    return index.failed()
+        || (loaded != null && loaded.misses != null && loaded.misses.mayHaveArrived());
   }
 
   private DecodedFrame lookUp(ModuleIndex.Loaded loaded, long offset) {

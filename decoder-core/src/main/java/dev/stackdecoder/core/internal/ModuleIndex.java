@@ -42,7 +42,7 @@ final class ModuleIndex {
     final long @Nullable [] covered;
     final FrameNames names;
     final List<String> warnings;
-    final boolean lacksFiles;
+    final @Nullable Misses misses;
     final boolean debugInfoLost;
     final @Nullable Path file;
 
@@ -51,7 +51,7 @@ final class ModuleIndex {
       this.covered = covered;
       this.names = new FrameNames(index, engine.names, engine.settings().demangle());
       this.warnings = outcome.warnings();
-      this.lacksFiles = outcome.lacksFiles();
+      this.misses = outcome.misses();
       this.debugInfoLost = outcome.debugInfoLost();
       this.file = outcome.file();
     }
@@ -62,7 +62,7 @@ final class ModuleIndex {
   }
 
   private record Outcome(
-      List<String> warnings, boolean lacksFiles, boolean debugInfoLost, @Nullable Path file) {}
+      List<String> warnings, @Nullable Misses misses, boolean debugInfoLost, @Nullable Path file) {}
 
   ModuleIndex(Engine engine, ModuleFiles module) {
     this.engine = engine;
@@ -123,7 +123,7 @@ final class ModuleIndex {
     Index cached = entry.load();
     engine.meters().indexCache(cached != null);
     if (cached != null) {
-      return new Loaded(engine, cached, null, new Outcome(List.of(), false, false, entry.path()));
+      return new Loaded(engine, cached, null, new Outcome(List.of(), null, false, entry.path()));
     }
     boolean partial =
         offsets != null
@@ -173,7 +173,7 @@ final class ModuleIndex {
     Outcome outcome =
         new Outcome(
             List.copyOf(warnings),
-            !finder.missing.isEmpty(),
+            finder.misses,
             build.debugInfoLost(),
             stored == null ? null : entry.path());
     return new Loaded(engine, stored != null ? stored : new Index(bytes), wanted, outcome);
@@ -183,11 +183,14 @@ final class ModuleIndex {
   private final class Finder implements Companions, IndexBuild.Listener {
     final List<String> missing = Collections.synchronizedList(new ArrayList<>());
     final List<ModuleFile> used = Collections.synchronizedList(new ArrayList<>(module.files()));
+    volatile @Nullable Misses misses;
 
     @Override
     public @Nullable Image find(FileReference reference, Predicate<Image> test) {
-      ModuleFile found = engine.search(module.files(), reference, test).run();
+      ReferenceSearch search = engine.search(module.files(), reference, test);
+      ModuleFile found = search.run();
       if (found == null) {
+        remember(search);
         missing.add(
             reference.paths().isEmpty()
                 ? String.valueOf(reference.identity())
@@ -196,6 +199,12 @@ final class ModuleIndex {
       }
       used.add(found);
       return found.image();
+    }
+
+    private synchronized void remember(ReferenceSearch search) {
+      Misses known = misses != null ? misses : new Misses(engine.sources().loose);
+      known.add(search);
+      misses = known;
     }
 
     @Override

@@ -16,6 +16,8 @@ final class Packed {
   private final Backends backends;
   private final FolderCache cache;
   private Catalog inSymbolPaths;
+  private List<Path> listing = List.of();
+  private final List<String> listingProblems = new ArrayList<>();
 
   Packed(Catalog loose, Backends backends, FolderCache cache) {
     this.loose = loose;
@@ -24,12 +26,19 @@ final class Packed {
     this.inSymbolPaths = new Catalog(List.of(), backends);
   }
 
-  /** What the archives in the symbol paths hold. */
+  /** What the archives in the symbol paths hold. Each missing dwo file asks this again. */
+  @SuppressWarnings("ReferenceEquality") // A new listing may have the same names, and new content.
   synchronized Catalog inSymbolPaths(Collection<String> problems) {
-    List<Path> folders = unpack(loose.files(), problems);
-    if (!folders.equals(inSymbolPaths.roots())) {
-      inSymbolPaths = new Catalog(folders, backends);
+    List<Path> files = loose.files();
+    if (files != listing) {
+      listingProblems.clear();
+      List<Path> folders = unpack(files, listingProblems);
+      listing = files;
+      if (!folders.equals(inSymbolPaths.roots())) {
+        inSymbolPaths = new Catalog(folders, backends);
+      }
     }
+    problems.addAll(listingProblems);
     return inSymbolPaths;
   }
 

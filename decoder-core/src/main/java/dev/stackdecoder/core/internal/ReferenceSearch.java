@@ -30,7 +30,12 @@ final class ReferenceSearch {
   private final List<ModuleFile> referrers;
   private final FileReference reference;
   private final Predicate<Image> test;
-  private final Set<Path> tried = new HashSet<>();
+
+  /** The places that were tried. */
+  final Set<Path> tried = new HashSet<>();
+
+  /** Those of them that had a file. */
+  final List<Path> examined = new ArrayList<>();
 
   /** Files that stand where the wanted one should, and why each is not it. */
   final List<String> refusals = new ArrayList<>();
@@ -139,6 +144,7 @@ final class ReferenceSearch {
       if (!tried.add(path.toAbsolutePath()) || !Files.exists(path)) {
         continue;
       }
+      examined.add(path);
       try {
         ModuleFile found = check(path, expectedThere);
         if (found != null) {
