@@ -381,18 +381,12 @@
               </oldVersion>
               <parameter>
                 <includeModules>
-                  <includeModule>decoder-(api|demangle|core|process)|crash-.*</includeModule>
+                  <includeModule>decoder-(api|demangle|core|process)|crash-(report|client)</includeModule>
                 </includeModules>
-                <includeExclusively>true</includeExclusively>
-                <includes>
-                  <include>dev.stackdecoder</include>
-                  <include>dev.stackdecoder.spi</include>
-                  <include>dev.stackdecoder.demangle</include>
-                  <include>dev.stackdecoder.core</include>
-                  <include>dev.stackdecoder.process</include>
-                  <include>dev.stackdecoder.report</include>
-                  <include>dev.stackdecoder.client</include>
-                </includes>
+                <excludes>
+                  <exclude>dev.stackdecoder.internal</exclude>
+                  <exclude>dev.stackdecoder.*.internal</exclude>
+                </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
