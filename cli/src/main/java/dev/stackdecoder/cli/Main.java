@@ -41,7 +41,22 @@ public final class Main
   public static void main(String[] arguments) {
     // No option is of these types, and picocli would load each one's classes.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.(?!Duration).*");
+    // Its search for Groovy would open every jar.
+    System.setProperty("picocli.disable.closures", "true");
+
     System.exit(new Main(Streams.standard()).run(arguments));
+  }
+
+  /** The search for back ends opens every jar. Another core does that while picocli starts. */
+  private static final class JarOpener extends Thread {
+    JarOpener() {
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      var unused = Main.class.getClassLoader().getResource("META-INF/services/none");
+    }
   }
 
   private Object command(String name) {
@@ -61,6 +76,9 @@ public final class Main
   }
 
   int run(String... arguments) {
+    if (arguments.length > 0 && List.of("report", "decode").contains(arguments[0])) {
+      new JarOpener().start();
+    }
     CommandSpec root = withHelp(CommandSpec.create().name("stackdecoder"));
     root.usageMessage()
         .description("Turns native code addresses into function, file, line and inlined calls.");

@@ -178,7 +178,7 @@ public final class ModuleMap {
         continue;
       }
       List<Mapping> run = open.get(mapping.path());
-      if (run != null && mapping.equals(run.get(0))) {
+      if (run != null && mapping.start() == run.get(0).start() && mapping.equals(run.get(0))) {
         continue;
       }
       if (run == null || !continues(run, mapping)) {

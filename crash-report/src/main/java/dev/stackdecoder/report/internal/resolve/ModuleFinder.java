@@ -17,9 +17,7 @@ final class ModuleFinder {
   private final ResolveOptions options;
   private final LocalFiles local;
   private final Map<ModuleName, List<LogFrame.Native>> logged = new HashMap<>();
-  private final Map<Question, Selection> selections = new HashMap<>();
-
-  private record Question(ModuleName module, List<LogFrame.Native> recovered) {}
+  private final Map<ModuleName, Map<List<LogFrame.Native>, Selection>> selections = new HashMap<>();
 
   ModuleFinder(Engine engine, CrashLog log, ResolveOptions options, LocalFiles local) {
     this.engine = engine;
@@ -41,22 +39,23 @@ final class ModuleFinder {
    */
   Selection find(ModuleName module, List<LogFrame.Native> recovered) {
     if (logged.containsKey(module)) {
-      Selection selection = ask(new Question(module, List.of()));
+      Selection selection = ask(module, List.of());
       if (selection.isConfirmed()) {
         return selection;
       }
     }
-    return ask(new Question(module, List.copyOf(recovered)));
+    return ask(module, List.copyOf(recovered));
   }
 
-  private Selection ask(Question question) {
-    return selections.computeIfAbsent(question, this::search);
+  private Selection ask(ModuleName module, List<LogFrame.Native> recovered) {
+    return selections
+        .computeIfAbsent(module, unused -> new HashMap<>())
+        .computeIfAbsent(recovered, unused -> search(module, recovered));
   }
 
-  private Selection search(Question question) {
-    ModuleName module = question.module();
+  private Selection search(ModuleName module, List<LogFrame.Native> recovered) {
     List<LogFrame.Native> frames = new ArrayList<>(logged.getOrDefault(module, List.of()));
-    frames.addAll(question.recovered());
+    frames.addAll(recovered);
     Evidence evidence = ModuleEvidence.of(log, module, frames, options.identities());
     Candidates candidates = new Candidates(engine, log, local, module, evidence);
     return new ModuleSearch(candidates, evidence, options.local(), module.isArbitrary()).run();
