@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -145,8 +146,22 @@ class AgentIT {
   }
 
   @Test
+  void ownErrorFileIsFoundAndKeptAndDumpsCanBeDropped() throws Exception {
+    App app = app("own", "--drop-dumps");
+    Files.writeString(
+        app.argumentFile, "-XX:ErrorFile=\"my own.log\"\n", StandardOpenOption.APPEND);
+
+    app.victim(JDK, "segv").run();
+
+    JsonNode crash = service.onlyCrash(app.name);
+    assertThat(functions(crash)).contains("Java_Victim_die");
+    assertThat(service.text(crash)).doesNotContain("Top of Stack");
+    assertThat(app.work.resolve("my own.log")).content().contains("Top of Stack");
+  }
+
+  @Test
   void withoutAnUploaderTheNextStartSendsTheLogAndTheKeptIdentities() throws Exception {
-    App app = app("kept", "--java", bench.folder.resolve("no such java"));
+    App app = app("kept", "--java", bench.folder.resolve("no such java"), "--drop-dumps");
     Process victim = app.waitingVictim("segv");
     try {
       Path list = app.spool.resolve("v1/runs/" + app.spooled("runs").get(0) + "/modules.json");
@@ -156,9 +171,12 @@ class AgentIT {
       victim.waitFor();
     }
     Files.delete(app.work.resolve("go"));
+    app.configure("--server", service.url());
     runUntilSettled(app);
-    assertThat(unpackedModule(service.onlyCrash(app.name)).path("match").asText())
-        .isEqualTo("build-id");
+
+    JsonNode crash = service.onlyCrash(app.name);
+    assertThat(unpackedModule(crash).path("match").asText()).isEqualTo("build-id");
+    assertThat(service.text(crash)).as("as the dead run chose").doesNotContain("Top of Stack");
   }
 
   @ParameterizedTest

@@ -101,6 +101,7 @@ public final class Run {
     add(facts, "startedAt", Long.toString(System.currentTimeMillis()));
     add(facts, "app", options.app());
     add(facts, "appVersion", options.appVersion());
+    add(facts, "dropDumps", options.dropDumps() ? "true" : null);
     for (String name : List.of("os.name", "os.arch", "java.runtime.name", "java.runtime.version")) {
       add(facts, name, System.getProperty(name));
     }

@@ -11,6 +11,7 @@ import dev.stackdecoder.report.internal.parse.LogParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the log of a run. Its name has only a process id, which other runs may have too. */
 final class CrashLogs {
-  private static final String OPTION = "-XX:ErrorFile=";
   private static final int LARGEST = 16 << 20;
 
   /** Some file systems round the time of a file down. */
@@ -40,21 +40,14 @@ final class CrashLogs {
     }
   }
 
-  /** The pattern that a JVM's arguments give. */
-  static @Nullable String errorFile(List<String> arguments) {
-    String pattern = null;
-    for (String argument : arguments) {
-      pattern = argument.startsWith(OPTION) ? argument.substring(OPTION.length()) : pattern;
-    }
-    return pattern;
-  }
-
   /** The spool's place for a log, and those of the patterns that are known. */
-  static List<Path> places(SpoolLayout spool, long pid, @Nullable String... patterns) {
+  static List<Path> places(SpoolLayout spool, long pid, List<String> patterns) {
     List<Path> places = new ArrayList<>(List.of(spool.log(Long.toString(pid))));
     for (String pattern : patterns) {
-      if (pattern != null) {
+      try {
         places.add(Path.of(pattern.replace("%%", "\0").replace("%p", "" + pid).replace('\0', '%')));
+      } catch (InvalidPathException e) {
+        // Not a name in this locale; the other places may still have the log.
       }
     }
     return places;

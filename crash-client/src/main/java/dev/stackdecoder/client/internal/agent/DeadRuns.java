@@ -5,7 +5,9 @@ import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
 import dev.stackdecoder.client.internal.spool.Spool;
 import dev.stackdecoder.client.internal.spool.SpoolFiles;
+import dev.stackdecoder.report.internal.scrub.Scrubber;
 import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,7 +70,7 @@ final class DeadRuns {
     Run run = record.run;
     CrashLogs.Found found =
         CrashLogs.find(
-            CrashLogs.places(layout, record.pid(), record.errorFile()),
+            CrashLogs.places(layout, record.pid(), record.errorFiles()),
             run.id(),
             record.startedAt(),
             record.lastSeenAt() + LAST_WORDS_MILLIS);
@@ -76,7 +78,9 @@ final class DeadRuns {
     if (found != null) {
       CrashContext context =
           new CrashContext(run.id(), KeptIdentities.of(found.log(), record), List.of(), null);
-      spool.addDeath(record.death(Entries.scrubbed(found.bytes(), context, options)));
+      boolean drop = record.dropsDumps() || options.dropDumps();
+      Scrubber.Dumps dumps = drop ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP;
+      spool.addDeath(record.death(Submission.scrubbed(found.bytes(), context, dumps)));
       // From here on, another JVM that misses the log knows why.
       run.delete();
       found.discard(layout);

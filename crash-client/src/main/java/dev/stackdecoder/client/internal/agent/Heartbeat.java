@@ -54,8 +54,7 @@ final class Heartbeat {
       }
     }
     numbers.forEach((name, number) -> state.setProperty(name, number.toString()));
-    String errorFile =
-        CrashLogs.errorFile(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    String errorFile = ErrorFiles.among(ManagementFactory.getRuntimeMXBean().getInputArguments());
     if (errorFile != null) {
       state.setProperty("errorFile", Path.of(errorFile).toAbsolutePath().toString());
     }

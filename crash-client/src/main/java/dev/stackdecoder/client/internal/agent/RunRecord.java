@@ -14,11 +14,12 @@ import dev.stackdecoder.report.internal.upload.UncleanEnd;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** What a run wrote down about itself. */
 final class RunRecord {
@@ -50,8 +51,14 @@ final class RunRecord {
     return Math.max(startedAt(), number("lastSeenAt"));
   }
 
-  @Nullable String errorFile() {
-    return facts.getProperty("errorFile");
+  /** One, or none before its first heartbeat. */
+  List<String> errorFiles() {
+    return Stream.ofNullable(facts.getProperty("errorFile")).toList();
+  }
+
+  /** Its own choice, whichever application on the spool reports it. */
+  boolean dropsDumps() {
+    return Boolean.parseBoolean(facts.getProperty("dropDumps"));
   }
 
   /** By path, as of the last heartbeat. */

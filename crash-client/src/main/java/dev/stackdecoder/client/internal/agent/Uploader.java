@@ -18,6 +18,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,24 +80,20 @@ final class Uploader {
   }
 
   private void report(@Nullable RunRecord record) throws IOException {
-    Optional<ProcessHandle.Info> process = ProcessHandle.of(pid).map(ProcessHandle::info);
+    Optional<ProcessHandle> process = ProcessHandle.of(pid);
     long startedAt =
         record != null
             ? record.startedAt()
             : process
-                .flatMap(ProcessHandle.Info::startInstant)
+                .flatMap(handle -> handle.info().startInstant())
                 .orElse(Instant.EPOCH)
                 .toEpochMilli();
-    String[] arguments = process.flatMap(ProcessHandle.Info::arguments).orElse(new String[0]);
-    List<Path> places =
-        CrashLogs.places(
-            layout,
-            pid,
-            record == null ? null : record.errorFile(),
-            CrashLogs.errorFile(List.of(arguments)),
-            // Where HotSpot writes when it cannot write to the spool.
-            DEFAULT_LOG,
-            Path.of(System.getProperty("java.io.tmpdir"), DEFAULT_LOG).toString());
+    List<String> patterns = new ArrayList<>(record == null ? List.of() : record.errorFiles());
+    process.map(ErrorFiles::mentionedBy).ifPresent(patterns::addAll);
+    // Where HotSpot writes when it cannot write to the spool.
+    patterns.add(DEFAULT_LOG);
+    patterns.add(Path.of(System.getProperty("java.io.tmpdir"), DEFAULT_LOG).toString());
+    List<Path> places = CrashLogs.places(layout, pid, patterns);
     String runId = record == null ? "" : record.run.id();
     CrashLogs.Found found = CrashLogs.find(places, runId, startedAt, Long.MAX_VALUE);
     // Without its list of libraries, a log that was cut short cannot be unwound.

@@ -47,7 +47,7 @@ public final class Courier {
       if (answer == null) {
         continue;
       }
-      if (answer.isStored() || HOPELESS.contains(answer.status())) {
+      if (answer.isStored() || isHopeless(answer)) {
         Files.deleteIfExists(file);
         continue;
       }
@@ -55,14 +55,20 @@ public final class Courier {
       if (answer.retryAfter() != null) {
         spool.pause(answer.retryAfter());
       }
-      // One report that trips the service must not hold up the others.
-      if (answer.status() != 500 || answer.retryAfter() != null) {
+      // One report that trips the service, or is too large for a proxy, must not hold up the
+      // others.
+      if ((answer.status() != 500 && answer.status() != 413) || answer.retryAfter() != null) {
         break;
       }
     }
     if (failure != null) {
       throw failure;
     }
+  }
+
+  /** A proxy's refusal is a matter of its settings: nginx answers 400 to http:// on a TLS port. */
+  private static boolean isHopeless(Answer answer) {
+    return HOPELESS.contains(answer.status()) && answer.isProblemDocument();
   }
 
   private @Nullable Parcel open(Path file) throws IOException {
@@ -89,7 +95,7 @@ public final class Courier {
         client.sendCrash(parcel.app(), parcel.appVersion(), parcel.key(), parcel.crash(), TIMEOUT);
     if (answer.isStored()) {
       notes.accept("sent " + client.pageOf(String.valueOf(answer.fields().get("id"))));
-    } else if (HOPELESS.contains(answer.status())) {
+    } else if (isHopeless(answer)) {
       notes.accept("dropped a report: " + answer.problem());
     }
     return answer;

@@ -51,6 +51,11 @@ public record Answer(int status, Map<String, String> fields, @Nullable Duration 
     return (status == 200 || status == 201) && fields.containsKey("id");
   }
 
+  /** Whether the service itself refused it. A proxy in front of it gives no {@code detail}. */
+  public boolean isProblemDocument() {
+    return fields.containsKey("detail");
+  }
+
   /** Whether the same request may succeed later. */
   public boolean isTemporary() {
     return status == 408 || status == 429 || status >= 500;
@@ -59,7 +64,9 @@ public record Answer(int status, Map<String, String> fields, @Nullable Duration 
   /** One line that says why it was not stored. */
   public String problem() {
     String otherwise =
-        status < 400 ? "is this the URL of a stackdecoder service?" : "no reason given";
+        status == 413
+            ? "a proxy in front of the service takes no request of this size"
+            : isTemporary() ? "no reason given" : "is this the URL of a stackdecoder service?";
     return "the server answered " + status + ": " + fields.getOrDefault("detail", otherwise);
   }
 }

@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -168,8 +169,10 @@ public final class ServiceClient {
       return Answer.of(response.statusCode(), body.toByteArray(), retryAfter);
     } catch (ExecutionException e) {
       Throwable cause = requireNonNullElse(e.getCause(), e);
-      throw new IOException(
-          server + ": " + requireNonNullElse(cause.getMessage(), "cannot connect"), cause);
+      String reason = requireNonNullElse(cause.getMessage(), "cannot connect");
+      String hint =
+          cause instanceof SSLException ? "TLS failed; does Java trust its certificate? " : "";
+      throw new IOException(server + ": " + hint + reason, cause);
     } catch (TimeoutException e) {
       throw new IOException(server + ": no answer within " + timeout.toSeconds() + " s", e);
     } catch (InterruptedException e) {

@@ -31,6 +31,7 @@ class SpoolTest {
   private final List<String> keys = new CopyOnWriteArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private volatile String answer = "201 Created";
+  private volatile String body = "{\"id\":\"a\"}";
   private SpoolLayout layout;
   private Spool spool;
   private ServerSocket server;
@@ -93,9 +94,25 @@ class SpoolTest {
     assertThatIOException().isThrownBy(courier()::deliverAll);
     assertThat(spool.waiting()).hasSize(1);
     answer = "413 Content Too Large";
+    body = "{\"detail\":\"the log is larger than the limit\"}";
     courier().deliverAll();
     assertThat(spool.waiting()).isEmpty();
     assertThat(notes).singleElement().asString().contains("dropped", "413");
+  }
+
+  @Test
+  void refusalOfAProxyDropsNothing() throws IOException {
+    spool.addDeath(parcel("one"));
+    spool.addLive(parcel("two"));
+    body = "<html>nginx</html>";
+
+    answer = "400 Bad Request";
+    assertThatIOException().isThrownBy(courier()::deliverAll);
+    answer = "413 Request Entity Too Large";
+    assertThatIOException().isThrownBy(courier()::deliverAll).withMessageContaining("proxy");
+
+    assertThat(keys).containsExactly("one", "one", "two");
+    assertThat(spool.waiting()).hasSize(2);
   }
 
   @Test
@@ -142,7 +159,8 @@ class SpoolTest {
             keys.add(line.substring(line.indexOf(' ') + 1));
           }
         }
-        String rest = "\r\nConnection: close\r\nContent-Length: 10\r\n\r\n{\"id\":\"a\"}";
+        String rest =
+            "\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body;
         client.getOutputStream().write(("HTTP/1.1 " + answer + rest).getBytes(UTF_8));
         client.getInputStream().readAllBytes();
       } catch (IOException e) {
