@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "backup",
@@ -15,6 +17,8 @@ import picocli.CommandLine.Parameters;
       "To restore, give the copy to serve --data."
     })
 final class BackupCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
   @Option(
       names = "--data",
       required = true,
@@ -27,6 +31,7 @@ final class BackupCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    ServiceJars.require(spec);
     Backup.write(data, target);
     return 0;
   }

@@ -134,6 +134,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    ServiceJars.require(spec);
     return new Launch().run();
   }
 
