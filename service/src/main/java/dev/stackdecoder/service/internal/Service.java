@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal;
 
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.Engine;
+import dev.stackdecoder.service.internal.http.Arrivals;
 import dev.stackdecoder.service.internal.http.Bodies;
 import dev.stackdecoder.service.internal.http.CrashRoutes;
 import dev.stackdecoder.service.internal.http.GroupRoutes;
@@ -14,6 +15,7 @@ import dev.stackdecoder.service.internal.pages.CrashPages;
 import dev.stackdecoder.service.internal.pages.GroupPages;
 import dev.stackdecoder.service.internal.pages.Pages;
 import dev.stackdecoder.service.internal.pages.Sessions;
+import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.service.internal.symbols.StoredSymbols;
 import dev.stackdecoder.service.internal.symbols.SymbolIntake;
@@ -85,18 +87,19 @@ public final class Service implements AutoCloseable {
     Decoding decoding = new Decoding(store.reports(), symbols, engine);
     Workers workers = new Workers(store, decoding, meters, settings.workers);
     closers.push(workers::close);
-    Chores chores = new Chores(settings, store, workers);
+    Scratch scratch = folder.scratch();
+    Chores chores = new Chores(settings, store, workers, scratch);
     closers.push(chores::close);
 
     Intake intake = new Intake(settings, store.reports(), workers, meters);
     Bodies bodies = new Bodies(settings.maxLogBytes);
-    SymbolIntake symbolIntake = new SymbolIntake(store, engine, folder.scratch());
+    SymbolIntake symbolIntake = new SymbolIntake(store, engine, scratch);
     Actions actions = new Actions(store, workers);
     Pages pages = new Pages(settings, store, new Sessions(tokens, store.credentials()));
     List<Routes> routes =
         new ArrayList<>(
             List.of(
-                new CrashRoutes(store, actions, intake, bodies, decoding),
+                new CrashRoutes(store, actions, intake, bodies, new Arrivals(), decoding),
                 new GroupRoutes(store, actions),
                 new SymbolRoutes(settings, store, symbolIntake, symbols, workers),
                 new Symbolication(symbols, bodies, settings.maxFrames),

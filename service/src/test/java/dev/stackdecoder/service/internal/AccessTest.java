@@ -1,9 +1,14 @@
 package dev.stackdecoder.service.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stackdecoder.testing.Background;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,6 +22,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,7 +85,62 @@ class AccessTest {
             .isEqualTo(forUploader);
       }
     }
-    assertThat(node.send("HEAD", CRASHES, "", "Authorization", "").text()).isEmpty();
+  }
+
+  @Test
+  void headAnswersAsGetDoes() throws Exception {
+    String crash = CRASHES + "/" + node.submit("app=head", Api.exampleLog());
+
+    assertThat(node.send("HEAD", crash, "").status()).isEqualTo(200);
+    assertThat(node.send("HEAD", crash, "", "Authorization", "").status()).isEqualTo(401);
+    assertThat(node.send("HEAD", crash + "0", "").status()).isEqualTo(404);
+    assertThat(node.send("HEAD", "/buildid/ab/debuginfo", "").status()).isEqualTo(404);
+    assertThat(node.send("HEAD", "/crashes", "").status()).isEqualTo(303);
+  }
+
+  @Test
+  void aLogThatCannotBeScrubbedIsNotStored() throws Exception {
+    String log = Api.exampleLog();
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (ZipOutputStream zip = new ZipOutputStream(zipped)) {
+      zip.putNextEntry(new ZipEntry("hs_err.log"));
+      zip.write(log.getBytes(UTF_8));
+    }
+
+    for (byte[] form :
+        List.of(
+            zipped.toByteArray(),
+            gzip(gzip(log.getBytes(UTF_8))),
+            log.getBytes(UTF_16LE),
+            log.getBytes(UTF_16BE),
+            new ObjectMapper().writeValueAsBytes(Map.of("log", log)),
+            new ObjectMapper().writeValueAsBytes(log.lines().toList()))) {
+      node.send("POST", CRASHES + "?app=opaque", form).expect(415);
+    }
+    assertThat(node.all("crashes", "app=opaque")).isEmpty();
+
+    node.send("POST", CRASHES + "?app=opaque", log.getBytes(UTF_16)).expect(201);
+    node.submit("app=opaque", "{\"message\":\"started\"}\n" + log);
+  }
+
+  @Test
+  void moreStalledClientsThanThreadsLeaveRoomForOthers() throws Exception {
+    List<Socket> stalled = new ArrayList<>();
+    ServiceSettings settings = Node.settings(folder.resolve("crowded"));
+    try (Node crowded = Node.start(settings)) {
+      try {
+        for (int i = 0; i < 300; i++) {
+          stalled.add(begin(crowded, "stalled", 60_000));
+        }
+        Background.await(
+            "a refusal", () -> crowded.send("POST", CRASHES + "?app=stalled", "x").status() == 503);
+        crowded.submit("app=prompt", Api.exampleLog());
+      } finally {
+        for (Socket client : stalled) {
+          client.close();
+        }
+      }
+    }
   }
 
   @Test
@@ -126,14 +188,14 @@ class AccessTest {
             "/symbolicate/v5",
             "{\"memoryMap\":[],\"stacks\":[[[-1,1],[-1,1]],[[-1,1],[-1,1]]]}")
         .expect(413);
-    try (Socket client = begin("size", 1L << 40)) {
+    try (Socket client = begin(node, "size", 1L << 40)) {
       assertThat(new String(client.getInputStream().readNBytes(12), UTF_8))
           .isEqualTo("HTTP/1.1 413");
     }
   }
 
-  private static Socket begin(String app, long length) throws IOException {
-    Socket client = new Socket(InetAddress.getLoopbackAddress(), URI.create(node.url).getPort());
+  private static Socket begin(Node target, String app, long length) throws IOException {
+    Socket client = new Socket(InetAddress.getLoopbackAddress(), URI.create(target.url).getPort());
     client.setSoTimeout(60_000);
     String head =
         "POST %s?app=%s HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n# A fatal";
@@ -147,7 +209,7 @@ class AccessTest {
   void clientsThatStallOrHangUpStoreNothingAndHoldUpNobody() throws Exception {
     List<Socket> stalled = new ArrayList<>();
     for (int i = 0; i < 40; i++) {
-      stalled.add(begin("stalled" + i, 60_000));
+      stalled.add(begin(node, "stalled" + i, 60_000));
     }
     assertThat(node.crash(node.submit("app=prompt", Api.exampleLog())).path("state").asText())
         .isEqualTo("processed");
@@ -209,6 +271,8 @@ class AccessTest {
         List.of("", "{", "{\"jobs\":1}", "{\"memoryMap\":[],\"stacks\":[[[0,1]]]}")) {
       assertThat(node.send("POST", "/symbolicate/v5", body).expect(400).has("title")).isTrue();
     }
+    String longName = "{\"memoryMap\":[[\"%s\",\"0\"]],\"stacks\":[]}".formatted("n".repeat(500));
+    node.send("POST", "/symbolicate/v5", longName).expect(400);
     node.send("GET", "/api/v1/groups?limit=x", "").expect(400);
     assertThat(folder.resolve("tmp")).isEmptyDirectory();
   }

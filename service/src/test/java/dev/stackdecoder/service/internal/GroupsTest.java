@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
+import dev.stackdecoder.report.internal.scrub.Scrubber;
+import dev.stackdecoder.report.internal.upload.CrashContext;
+import dev.stackdecoder.report.internal.upload.Submission;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Reports;
 import dev.stackdecoder.service.internal.store.Store;
@@ -22,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,6 +33,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -116,6 +121,66 @@ class GroupsTest {
           .containsOnly("https://crashes.example.com/groups/" + group);
     } finally {
       hook.stop(0);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStatusSurvivesCrashesThatOvertakeTheRegrouping(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder);
+    String resolved;
+    try (Node node = Node.start(settings)) {
+      node.submit("version=1", Api.exampleLog(0).replace("Crash.poke", "Crash.prod"));
+      String expired = node.submit("version=0", Api.exampleLog(1));
+      resolved = node.submit("version=1", Api.exampleLog(2));
+      node.setStatus(node.groupOf(resolved).path("id").asText(), "resolved");
+      node.send("DELETE", "/api/v1/crashes/" + expired, "").expect(204);
+      assertThat(node.counts()).hasSize(2);
+    }
+    settings.workers = 0;
+    try (Node node = Node.start(settings)) {
+      node.uploadExample();
+      node.submit("version=0", Api.exampleLog(3));
+    }
+    settings.workers = 3;
+    try (Node node = Node.start(settings)) {
+      assertThat(node.counts()).isEqualTo(Map.of("demo::store", 3));
+      assertThat(node.groupOf(resolved).path("status").asText()).isEqualTo("resolved");
+    }
+  }
+
+  @Test
+  void aVersionThatCrashedBeforeItsSymbolsCameStillReopens() throws Exception {
+    try (Node node = Node.start(folder)) {
+      String old = node.submit("version=1", Api.exampleLog(1).replace("Crash.poke", "Crash.prod"));
+      node.setStatus(node.groupOf(old).path("id").asText(), "resolved");
+      node.crash(node.submit("version=2", Api.exampleLog(2)));
+      node.uploadExample();
+      assertThat(node.counts()).isEqualTo(Map.of("demo::store", 2));
+      assertThat(node.groupOf(old).path("status").asText()).isEqualTo("resolved");
+
+      JsonNode group = node.groupOf(node.submit("version=2", Api.exampleLog(3)));
+      assertThat(group.path("status").asText()).isEqualTo("open");
+
+      node.setStatus(group.path("id").asText(), "resolved");
+      group = node.groupOf(node.submit("version=2", Api.exampleLog(4)));
+      assertThat(group.path("status").asText()).isEqualTo("resolved");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStormIsDecodedAfterOtherApplications(Stores stores) throws Exception {
+    Submission crash = Submission.scrubbed(new byte[0], CrashContext.NONE, Scrubber.Dumps.KEEP);
+    try (Store store = new DataFolder(stores.settings(folder)).openStore()) {
+      for (int run = 0; run < 60; run++) {
+        store.reports().add("storm", null, "run " + run, crash);
+      }
+      String calm = store.reports().add("calm", null, "run", crash).id();
+      store.jobs().deferStorms();
+
+      assertThat(store.jobs().claim().orElseThrow().reportId()).isEqualTo(calm);
+      assertThat(store.jobs().claim()).isPresent();
     }
   }
 

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.testing.Background;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
@@ -132,6 +134,21 @@ class StoredDataTest {
             .contains("inlined: demo::store");
       }
     }
+  }
+
+  @Test
+  void anUploadThatAKillCutShortGoesWithoutAnotherStart() throws Exception {
+    Path left = Files.createFile(folder.resolve("left"));
+    Scratch scratch = new Scratch(folder);
+    Path slow = Files.createFile(scratch.newPath());
+    assertThat(left).exists();
+
+    Files.setLastModifiedTime(left, FileTime.fromMillis(1));
+    Files.setLastModifiedTime(slow, FileTime.fromMillis(1));
+    scratch.sweep();
+
+    assertThat(left).doesNotExist();
+    assertThat(slow).exists();
   }
 
   @Test

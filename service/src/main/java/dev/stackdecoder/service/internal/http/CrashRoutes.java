@@ -15,7 +15,12 @@ import java.util.Map;
 
 /** {@code /api/v1/crashes}. */
 public record CrashRoutes(
-    Store store, Actions actions, Intake intake, Bodies bodies, Decoding decoding)
+    Store store,
+    Actions actions,
+    Intake intake,
+    Bodies bodies,
+    Arrivals arrivals,
+    Decoding decoding)
     implements Routes {
   private static final String PATH = "/api/v1/crashes";
 
@@ -53,12 +58,12 @@ public record CrashRoutes(
   private void submit(Context request) throws IOException {
     Intake.Sender sender = intake.admit(request.queryParam("app"), request.queryParam("version"));
     try (Bodies.Body body = bodies.of(request)) {
-      Map<String, byte[]> parts = body.parts();
+      Map<String, byte[]> parts = arrivals.receive(sender.app(), body);
       Reports.Receipt receipt =
           intake.accept(
               sender,
               request.header("Idempotency-Key"),
-              parts.getOrDefault("log", new byte[0]),
+              OpaqueLogs.refuse(parts.getOrDefault("log", new byte[0])),
               parts.getOrDefault("context", new byte[0]));
       request.status(receipt.isNew() ? 201 : 200).header("Location", PATH + "/" + receipt.id());
       Requests.answer(request, Json.object().put("id", receipt.id()));

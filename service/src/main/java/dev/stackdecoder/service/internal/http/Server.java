@@ -12,7 +12,9 @@ import dev.stackdecoder.service.internal.work.Problem;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
+import io.javalin.event.HandlerMetaInfo;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.Endpoint;
@@ -59,6 +61,7 @@ public final class Server implements AutoCloseable {
               config.requestLogger.http((request, millis) -> time(meters, request, millis));
               config.routes.before(Server::setHeaders);
               config.routes.beforeMatched(this::authorise);
+              config.events.handlerAdded(route -> addHead(config.routes, route));
               config.routes.exception(Exception.class, this::answer);
               config.routes.exception(HttpResponseException.class, this::answer);
               addOwnRoutes(config.routes, database, meters);
@@ -142,6 +145,16 @@ public final class Server implements AutoCloseable {
     if (!roles.contains(Role.UPLOADER)) {
       throw new Problem(
           403, "the upload token can only submit crashes; this needs the admin token");
+    }
+  }
+
+  /**
+   * Javalin would answer HEAD with 200 without asking the route, also of a missing file or a sick
+   * node.
+   */
+  private static void addHead(RoutesConfig routes, HandlerMetaInfo route) {
+    if (route.getHttpMethod().equals(HandlerType.GET)) {
+      routes.head(route.getPath(), route.getHandler(), route.getRoles().toArray(new RouteRole[0]));
     }
   }
 

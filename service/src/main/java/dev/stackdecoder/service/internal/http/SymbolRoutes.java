@@ -19,6 +19,7 @@ import dev.stackdecoder.service.internal.work.Problem;
 import dev.stackdecoder.service.internal.work.Workers;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Comparator;
@@ -138,9 +139,10 @@ public record SymbolRoutes(
     if (most.matches("[1-9]\\d{0,17}") && file.size() > Long.parseLong(most)) {
       throw new Problem(406, "the file is larger than X-DEBUGINFOD-MAXSIZE");
     }
-    request
-        .result(Files.newInputStream(symbols.local(file)))
-        .contentType("application/octet-stream");
+    if (!request.method().equals(HandlerType.HEAD)) {
+      request.result(Files.newInputStream(symbols.local(file)));
+    }
+    request.contentType("application/octet-stream");
     request.header("X-DEBUGINFOD-SIZE", String.valueOf(file.size()));
     request.res().setContentLengthLong(file.size());
   }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Symbolication implements Routes {
   private static final int NO_MODULE = -1;
   private static final int MOST_MODULES = 1000;
+  private static final int LONGEST_MODULE = 500;
   private static final int BYTES_PER_FRAME = 128;
 
   private final StoredSymbols symbols;
@@ -100,7 +101,12 @@ public final class Symbolication implements Routes {
     if (pair.size() != 2 || !pair.path(0).isTextual() || !pair.path(1).isTextual()) {
       throw new Problem(400, "a module must be [debugName, debugId]");
     }
-    return new Module(pair.path(0).asText(), pair.path(1).asText());
+    Module module = new Module(pair.path(0).asText(), pair.path(1).asText());
+    // The answer repeats the name in each frame.
+    if (module.key().length() > LONGEST_MODULE) {
+      throw new Problem(400, "a module's name and id may have " + LONGEST_MODULE + " characters");
+    }
+    return module;
   }
 
   private static Address address(JsonNode pair, List<Module> modules) {

@@ -1,5 +1,6 @@
 package dev.stackdecoder.service.internal.store;
 
+import java.time.Duration;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,14 @@ import org.jspecify.annotations.Nullable;
  * counts together with the reports that it moves.
  */
 public final class Grouping {
+  /**
+   * The facet of a version that first reached a resolved group through decoding again. That does
+   * not reopen it, so the version's next crash must.
+   */
+  private static final String UNSEEN_VERSION = "UNSEEN_VERSION";
+
+  private static final Duration YIELD = Duration.ofMillis(200);
+
   private final Database database;
   private final boolean notifies;
 
@@ -27,10 +36,27 @@ public final class Grouping {
     database.change(
         sql -> {
           lock(sql, app);
-          if (Jobs.finish(sql, job)) {
-            place(sql, Reports.find(sql, job.reportId()).orElseThrow(), decoded);
+          Group target = withSignature(sql, app, decoded);
+          if (target == null && Jobs.yieldsToStatus(sql, job)) {
+            Jobs.postpone(sql, job, YIELD);
+          } else if (Jobs.finish(sql, job)) {
+            place(sql, Reports.find(sql, job.reportId()).orElseThrow(), decoded, target);
           }
         });
+  }
+
+  private static @Nullable Group withSignature(Handle sql, String app, Decoded decoded) {
+    return sql.select(
+            """
+            SELECT g.* FROM group_signatures s JOIN crash_groups g ON g.id = s.group_id
+            WHERE s.app = ? AND s.kind = ? AND s.signature = ?
+            """,
+            app,
+            decoded.kind(),
+            decoded.signature())
+        .map(Groups.ROW)
+        .findOne()
+        .orElse(null);
   }
 
   /** Ends a job without one. A report that was decoded before keeps that result. */
@@ -47,21 +73,9 @@ public final class Grouping {
         });
   }
 
-  private void place(Handle sql, Report before, Decoded decoded) {
+  private void place(Handle sql, Report before, Decoded decoded, @Nullable Group target) {
     Group source =
         before.groupId() == null ? null : Groups.find(sql, before.groupId()).orElseThrow();
-    Group target =
-        sql.select(
-                """
-                SELECT g.* FROM group_signatures s JOIN crash_groups g ON g.id = s.group_id
-                WHERE s.app = ? AND s.kind = ? AND s.signature = ?
-                """,
-                before.app(),
-                decoded.kind(),
-                decoded.signature())
-            .map(Groups.ROW)
-            .findOne()
-            .orElse(null);
     String groupId = target == null ? create(sql, before, decoded, source) : target.id();
     if (source == null && target == null) {
       notifyOf(sql, "group.created", groupId, before);
@@ -73,6 +87,16 @@ public final class Grouping {
           now,
           groupId);
       notifyOf(sql, "group.reopened", groupId, before);
+    } else if (source != null
+        && target != null
+        && !source.status().equals(Group.RESOLVED)
+        && before.appVersion() != null
+        && cameBack(sql, target, before)) {
+      sql.execute(
+          "INSERT INTO group_facets VALUES (?, ?, ?, 1) ON CONFLICT DO NOTHING",
+          groupId,
+          UNSEEN_VERSION,
+          before.appVersion());
     }
     sql.execute(
         """
@@ -119,20 +143,32 @@ public final class Grouping {
         decoded.kind(),
         decoded.signature(),
         id);
+    if (source != null) {
+      // Their reports may have expired, or may follow later.
+      sql.execute(
+          """
+          INSERT INTO group_facets SELECT ?, facet, value, 0 FROM group_facets
+          WHERE group_id = ? AND facet = 'VERSION'
+          """,
+          id,
+          source.id());
+    }
     return id;
   }
 
   /** Versions from before the fix go on crashing, which is no news. */
   private static boolean cameBack(Handle sql, Group group, Report report) {
-    String seen =
-        "SELECT 1 FROM group_facets WHERE group_id = ? AND facet = 'VERSION' AND value = ?";
+    String version = report.appVersion();
     return group.status().equals(Group.RESOLVED)
         && report.receivedAt() >= group.statusAt()
-        && (report.appVersion() == null
-            || sql.select(seen, group.id(), report.appVersion())
-                .mapTo(int.class)
-                .findOne()
-                .isEmpty());
+        && (version == null
+            || !has(sql, group, Facet.VERSION.name(), version)
+            || has(sql, group, UNSEEN_VERSION, version));
+  }
+
+  private static boolean has(Handle sql, Group group, String facet, String value) {
+    String query = "SELECT 1 FROM group_facets WHERE group_id = ? AND facet = ? AND value = ?";
+    return sql.select(query, group.id(), facet, value).mapTo(int.class).findOne().isPresent();
   }
 
   private void notifyOf(Handle sql, String event, String groupId, Report report) {
@@ -213,11 +249,14 @@ public final class Grouping {
     database.change(
         sql -> {
           lock(sql, group.app());
+          String id = Groups.find(sql, group.id()).orElseThrow().id();
           sql.execute(
               "UPDATE crash_groups SET status = ?, status_at = ?, reopened_at = NULL WHERE id = ?",
               status,
               System.currentTimeMillis(),
-              Groups.find(sql, group.id()).orElseThrow().id());
+              id);
+          sql.execute(
+              "DELETE FROM group_facets WHERE group_id = ? AND facet = ?", id, UNSEEN_VERSION);
         });
   }
 

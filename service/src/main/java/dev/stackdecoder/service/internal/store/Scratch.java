@@ -1,27 +1,36 @@
 package dev.stackdecoder.service.internal.store;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 
-/** A folder for unfinished files. What a killed process left goes at a start, after an hour. */
+/** A folder for unfinished files. What a killed process left goes when it is an hour old. */
 public final class Scratch {
   private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
   private final Path folder;
 
+  /** What was there at the start. A process that shares the folder may still be writing it. */
+  private final List<Path> leftovers;
+
   public Scratch(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
+    try (Stream<Path> entries = Files.list(folder)) {
+      leftovers = entries.toList();
+    }
+    sweep();
+  }
+
+  /** A node that is restarted at once finds its leftovers too young, so it has to look again. */
+  public void sweep() throws IOException {
     long limit = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
-        if (entry.toFile().lastModified() < limit) {
-          delete(entry);
-        }
+    for (Path entry : leftovers) {
+      if (entry.toFile().lastModified() < limit) {
+        delete(entry);
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal.work;
 
 import dev.stackdecoder.service.internal.ServiceSettings;
 import dev.stackdecoder.service.internal.store.Jobs;
+import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import java.io.IOException;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** What is done by the clock. Any number of nodes may do each at once. */
 public final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
-  private static final int CHORES = 4;
+  private static final int CHORES = 6;
 
   private final ScheduledExecutorService clock =
       Executors.newScheduledThreadPool(CHORES, work -> new Thread(work, "chores"));
@@ -25,7 +26,7 @@ public final class Chores implements AutoCloseable {
     boolean step() throws IOException;
   }
 
-  public Chores(ServiceSettings settings, Store store, Workers workers) {
+  public Chores(ServiceSettings settings, Store store, Workers workers, Scratch scratch) {
     every(
         Jobs.LEASE.dividedBy(3),
         "Extending leases",
@@ -34,6 +35,20 @@ public final class Chores implements AutoCloseable {
           return false;
         });
     every(Duration.ofSeconds(5), "Announcing symbols", store.jobs()::announceSymbols);
+    every(
+        Duration.ofSeconds(1),
+        "Deferring storms",
+        () -> {
+          store.jobs().deferStorms();
+          return false;
+        });
+    every(
+        Duration.ofMinutes(10),
+        "Deleting unfinished uploads",
+        () -> {
+          scratch.sweep();
+          return false;
+        });
     Duration retention = settings.retention;
     every(
         Duration.ofSeconds(5),
