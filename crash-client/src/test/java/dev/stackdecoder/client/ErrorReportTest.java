@@ -92,6 +92,8 @@ class ErrorReportTest {
       assertThat(new String(read.text(), UTF_8)).contains("]  faulty+0x0  (faulty.c:1)");
       assertThat(compactJson(read)).contains("\"match\":\"build-id\"");
       assertThat(read.signature()).isEqualTo("faulty");
+      assertThat(read.diagnostics())
+          .anyMatch(line -> line.endsWith("kept.so (matched by build-id)"));
     }
   }
 

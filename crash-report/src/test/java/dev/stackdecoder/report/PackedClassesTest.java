@@ -103,6 +103,20 @@ class PackedClassesTest {
   }
 
   @Test
+  void aRenamedJarIsKnownByWhatMavenRecorded() throws IOException {
+    Path jar =
+        neighbour(
+            "app.jar",
+            Map.of(
+                "META-INF/maven/",
+                new byte[0],
+                "META-INF/maven/shop/bugs/pom.properties",
+                "artifactId=bugs\nversion=1.3\n".getBytes(UTF_8)));
+    assertThat(text(local(withClassPath("/gone/bugs-1.2.jar"), jar))).doesNotContain("Bugs.java");
+    assertThat(text(local(withClassPath("/gone/bugs-1.3.jar"), jar))).contains("Bugs.java");
+  }
+
+  @Test
   void aJarWithAnotherBuildOfTheLibraryGivesNoLines() throws IOException {
     byte[] library = Files.readAllBytes(JniCrash.library(folder.resolve("other"), "-O0"));
     Path wrong = neighbour("app.jar", Map.of("linux/libbugs.so", library));

@@ -26,6 +26,7 @@ import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the class files of some names from folders and jars, opening each jar once. */
 final class ClassFinder {
@@ -43,8 +44,13 @@ final class ClassFinder {
   private final Map<String, List<Found>> found = new HashMap<>();
   private final Deque<Path> roots = new ArrayDeque<>();
 
-  /** A class, and the folder or innermost jar that holds it. */
-  record Found(ClassFile file, String origin) {}
+  /**
+   * A class.
+   *
+   * @param origin the folder or innermost jar that holds it
+   * @param publishedName what a jar of another name says that Maven called it, or else the origin
+   */
+  record Found(ClassFile file, String origin, String publishedName) {}
 
   private ClassFinder(Set<String> names, Platform platform, boolean firstOnly) {
     this.names = names;
@@ -92,7 +98,7 @@ final class ClassFinder {
     for (String name : names) {
       Path file = folder.resolve(entryName(name));
       if (file.startsWith(folder) && Files.isRegularFile(file)) {
-        add(name, folder.toString(), Files.newInputStream(file));
+        add(name, folder.toString(), null, Files.newInputStream(file));
       }
     }
   }
@@ -103,11 +109,13 @@ final class ClassFinder {
       if (file.toString().endsWith(".jmod") && isOfAnotherJdk(jar)) {
         return;
       }
+      String published = null;
       for (String name : names) {
         for (String folder : FOLDERS_IN_JAR) {
           ZipEntry entry = jar.getEntry(folder + entryName(name));
           if (entry != null) {
-            add(name, jar.getName(), jar.getInputStream(entry));
+            published = published != null ? published : OtherVersions.publishedName(jar);
+            add(name, jar.getName(), published, jar.getInputStream(entry));
           }
         }
       }
@@ -165,6 +173,7 @@ final class ClassFinder {
             add(
                 Objects.requireNonNull(wanted.get(content.getKey())),
                 jar.getName() + "!/" + entry.getName(),
+                null,
                 new ByteArrayInputStream(content.getValue()));
           }
         }
@@ -174,14 +183,17 @@ final class ClassFinder {
     }
   }
 
-  private void add(String name, String origin, InputStream stream) throws IOException {
+  private void add(String name, String origin, @Nullable String published, InputStream stream)
+      throws IOException {
     try (stream) {
       ClassFile file =
           firstOnly && found.containsKey(name)
               ? null
               : ClassFile.read(stream.readNBytes(MAX_CLASS_BYTES));
       if (file != null && file.name().equals(name)) {
-        found.computeIfAbsent(name, unused -> new ArrayList<>()).add(new Found(file, origin));
+        found
+            .computeIfAbsent(name, unused -> new ArrayList<>())
+            .add(new Found(file, origin, published != null ? published : origin));
       }
     }
   }

@@ -81,7 +81,7 @@ public final class JavaLines {
       for (Use use : uses) {
         fits = fits && fits(each.file(), use);
       }
-      String reason = versions.against(each.origin());
+      String reason = versions.against(each);
       if (reason != null) {
         refused.put(each.origin(), reason);
       } else if (fits) {

@@ -3,14 +3,21 @@ package dev.stackdecoder.report.internal.classes;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.Mapping;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A jar is spelled as its path, or as {@code app.jar!/lib/inner.jar}.
  */
 final class OtherVersions {
+  private static final int LONGEST_RECORD = 4096;
+
   private final Map<String, Set<String>> versionsThatRan = new HashMap<>();
   private final Set<String> withOtherLibraries = new HashSet<>();
 
@@ -62,14 +71,39 @@ final class OtherVersions {
     }
   }
 
-  /** What speaks against a jar; null if nothing does. */
-  @Nullable String against(String jar) {
-    JarName name = JarName.of(jar);
+  /** A jar's name with its version. One that was renamed, or stored by its hash, may record it. */
+  static String publishedName(JarFile jar) throws IOException {
+    if (JarName.of(jar.getName()) != null || jar.getEntry("META-INF/maven/") == null) {
+      return jar.getName();
+    }
+    List<JarEntry> records = new ArrayList<>();
+    for (JarEntry entry : Collections.list(jar.entries())) {
+      if (entry.getName().startsWith("META-INF/maven/")
+          && entry.getName().endsWith("/pom.properties")) {
+        records.add(entry);
+      }
+    }
+    // A jar with several is made of others, and is none of them.
+    if (records.size() != 1) {
+      return jar.getName();
+    }
+    try (InputStream in = jar.getInputStream(records.get(0))) {
+      Properties artifact = new Properties();
+      artifact.load(new ByteArrayInputStream(in.readNBytes(LONGEST_RECORD)));
+      return artifact.getProperty("artifactId") + "-" + artifact.getProperty("version") + ".jar";
+    } catch (IllegalArgumentException badEscape) {
+      return jar.getName();
+    }
+  }
+
+  /** What speaks against the jar of a class; null if nothing does. */
+  @Nullable String against(ClassFinder.Found found) {
+    JarName name = JarName.of(found.publishedName());
     Set<String> ran = name == null ? null : versionsThatRan.get(name.artifact());
     if (name != null && ran != null && !ran.contains(name.version())) {
       return "the report names another version of it";
     }
-    return withOtherLibraries.contains(canonical(jar))
+    return withOtherLibraries.contains(canonical(found.origin()))
         ? "its native library is not the one that crashed"
         : null;
   }
