@@ -155,11 +155,6 @@
         <version>5.19.1</version>
       </dependency>
       <dependency>
-        <groupId>net.java.dev.jna</groupId>
-        <artifactId>jna-platform-jpms</artifactId>
-        <version>5.19.1</version>
-      </dependency>
-      <dependency>
         <groupId>org.junit.jupiter</groupId>
         <artifactId>junit-jupiter</artifactId>
         <version>5.14.5</version>
