@@ -9,6 +9,7 @@ import dev.stackdecoder.service.internal.store.Database;
 import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.testing.Background;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -149,6 +150,14 @@ class StoredDataTest {
 
     assertThat(left).doesNotExist();
     assertThat(slow).exists();
+  }
+
+  @Test
+  void aMissingBucketIsNamedAsTheCause() throws Exception {
+    ServiceSettings settings = Stores.POSTGRESQL_AND_S3.settings(folder);
+    settings.blobs = URI.create("s3://missing");
+
+    assertThatThrownBy(() -> Node.start(settings)).hasMessageContaining("no such bucket");
   }
 
   @Test

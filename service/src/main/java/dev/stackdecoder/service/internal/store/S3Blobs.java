@@ -24,6 +24,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Blobs in an S3 bucket, with a bounded local cache for those that are needed as files. */
 public final class S3Blobs implements Blobs {
@@ -50,8 +51,18 @@ public final class S3Blobs implements Blobs {
       s3.headBucket(request -> request.bucket(bucket));
     } catch (SdkException e) {
       s3.close();
-      throw new IOException("cannot use " + location + ": " + e.getMessage(), e);
+      throw new IOException("cannot use " + location + ": " + reason(e), e);
     }
+  }
+
+  /** The answer to a HEAD has no text, so the SDK's message has only the status. */
+  private static String reason(SdkException failure) {
+    return switch (failure instanceof S3Exception refusal ? refusal.statusCode() : 0) {
+      case 301 -> "the bucket is in another region than AWS_REGION";
+      case 403 -> "access is denied; check the credentials and their rights";
+      case 404 -> "there is no such bucket";
+      default -> String.valueOf(failure.getMessage());
+    };
   }
 
   /** A client for Amazon's S3, or for another at an endpoint. */
