@@ -67,23 +67,17 @@ final class SymbolicatedFrames {
   private void writePlace(
       JsonGenerator json, @Nullable String function, @Nullable String file, int line)
       throws IOException {
-    json.writeFieldName(FUNCTION);
-    writeText(json, functions, function);
-    json.writeFieldName(FILE);
-    writeText(json, files, file);
+    if (function != null) {
+      json.writeFieldName(FUNCTION);
+      json.writeString(functions.get(function));
+    }
+    if (file != null) {
+      json.writeFieldName(FILE);
+      json.writeString(files.get(file));
+    }
     if (line != 0) {
       json.writeFieldName(LINE);
       json.writeNumber(line);
-    }
-  }
-
-  private static void writeText(
-      JsonGenerator json, LoadingCache<String, SerializedString> cache, @Nullable String text)
-      throws IOException {
-    if (text == null) {
-      json.writeNull();
-    } else {
-      json.writeString(cache.get(text));
     }
   }
 }
