@@ -95,6 +95,19 @@ class ShapesTest {
   }
 
   @Test
+  void aCrashOnOutOfMemoryErrorIsGroupedByWhatRanOut() {
+    String header =
+        """
+        # A fatal error has been detected by the Java Runtime Environment:
+        #
+        #  Internal Error (debug.cpp:362), pid=1, tid=2
+        #  fatal error: OutOfMemory encountered: Java heap space
+        """;
+    assertThat(at(Reports.untrusted(header), "/signature"))
+        .isEqualTo("out-of-memory | Java heap space");
+  }
+
+  @Test
   void outOfMemory() {
     ResolvedReport report = report("memory.log");
     assertThat(at(report, "/error/kind")).isEqualTo("out-of-memory");

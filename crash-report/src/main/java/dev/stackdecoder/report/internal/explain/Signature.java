@@ -22,6 +22,9 @@ public final class Signature {
   private static final int LONGEST = 255;
   private static final int MOST_FRAMES = 500;
 
+  /** How {@code -XX:+CrashOnOutOfMemoryError} words its failed check. */
+  private static final String JAVA_MEMORY = "OutOfMemory encountered: ";
+
   /** A function, or the module where that is unknown. */
   record Part(String name, boolean saysEnough) {}
 
@@ -29,12 +32,17 @@ public final class Signature {
 
   public static String of(ResolvedReport report) {
     Failure failure = report.log().failure();
+    String message = failure == null || failure.message() == null ? "" : failure.message();
     List<String> words = new ArrayList<>();
     if (failure != null && failure.shortage() != null) {
       // Whoever asked last is rarely at fault, so the stack is left out.
       words.add("out-of-memory");
       String purpose = failure.shortage().purpose();
-      words.addAll(purpose == null ? List.of() : List.of(purpose.replaceAll("\\b\\d\\w*+", "N")));
+      words.addAll(purpose == null ? List.of() : List.of(withoutNumbers(purpose)));
+    } else if (message.contains(JAVA_MEMORY)) {
+      words.add("out-of-memory");
+      words.add(
+          withoutNumbers(message.substring(message.indexOf(JAVA_MEMORY) + JAVA_MEMORY.length())));
     } else if (FaultMeaning.isStackOverflow(report.log())) {
       words.add("stack-overflow");
       words.addAll(recursingFunction(parts(report)));
@@ -57,6 +65,10 @@ public final class Signature {
     }
     String text = FrameText.printable(String.join(" | ", words));
     return text.length() > LONGEST ? text.substring(0, LONGEST - 3) + "..." : text;
+  }
+
+  private static String withoutNumbers(String text) {
+    return text.replaceAll("\\b\\d\\w*+", "N");
   }
 
   private static String sourceFile(String location) {
