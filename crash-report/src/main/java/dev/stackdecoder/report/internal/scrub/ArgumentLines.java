@@ -12,9 +12,8 @@ final class ArgumentLines {
   private static final String COMMAND = "java_command: ";
   private static final Pattern LABEL =
       Pattern.compile(
-          "Command Line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
-  private static final List<String> LABEL_HINTS =
-      List.of("Command Line: ", "jvm_", COMMAND, "Picked up ");
+          "Command [Ll]ine: |Cmd ?line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
+  private static final List<String> LABEL_HINTS = List.of("ine: ", "jvm_", COMMAND, "Picked up ");
   private static final Pattern TEXT_FLAG = Pattern.compile("\\bccstr(?:list)? ++(\\w++) ++:?= ");
   private static final List<String> NEXT_LABELS =
       List.of("Host: ", "jvm_args:", "java_command:", "java_class_path", "Launcher Type:");
@@ -36,9 +35,13 @@ final class ArgumentLines {
         continue;
       }
       String text = line.substring(label.end()).stripTrailing();
-      int last = label.group().startsWith("Picked") ? i : lastLineOfValue(lines, i);
+      boolean ofOtherRuntime = label.group().endsWith("line: ");
+      int last =
+          ofOtherRuntime || label.group().startsWith("Picked") ? i : lastLineOfValue(lines, i);
       String clean;
-      if (label.group().equals(COMMAND)) {
+      if (ofOtherRuntime && text.startsWith("'")) {
+        clean = arguments.ofQuoted(text);
+      } else if (ofOtherRuntime || label.group().equals(COMMAND)) {
         clean = arguments.ofProgram(text);
       } else if (label.group().startsWith("Command") && endsWithCommand(text, command)) {
         String options = text.substring(0, text.length() - command.length());

@@ -108,6 +108,14 @@ final class Arguments {
     return result.toString().stripTrailing();
   }
 
+  /** Native Image prints no program, and each argument in single quotes. */
+  String ofQuoted(String arguments) {
+    // Tabs keep an argument with spaces one word.
+    String words = arguments.replaceAll("^'|'$", "").replace(' ', '\t').replace("'\t'", " ");
+    String clean = ofProgram(". " + words).substring(1).stripLeading();
+    return "'" + clean.replace(" ", "' '").replace('\t', ' ') + "'";
+  }
+
   private static String operand(String word) {
     if (word.contains("://") || word.startsWith("jdbc:")) {
       return Secrets.withoutAssignments(word);

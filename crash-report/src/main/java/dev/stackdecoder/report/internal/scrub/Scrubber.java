@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /**
  * Removes environment values, secrets in arguments, user and host names, and the contents of Java
- * strings from an hs_err log of any system. Frames, file names and addresses stay. Scrubbing twice
+ * strings from a crash log of any system. Frames, file names and addresses stay. Scrubbing twice
  * changes nothing more, and takes time in proportion to the text.
  *
  * <p>It looks only at ASCII, so the text may also be bytes read as ISO-8859-1.
@@ -23,6 +23,7 @@ public final class Scrubber {
   private static final Pattern JAVA_FRAME =
       Pattern.compile(
           "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
+  private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
   private static final String EVENT = "Event: ";
   private static final Pattern FREE_TEXT =
       Pattern.compile("Event: |Thread \"|Caused by: |Suppressed: |# +(?:fatal error|Error): ");
@@ -40,15 +41,16 @@ public final class Scrubber {
   private final PrivateWords words = new PrivateWords();
 
   private Scrubber(String log) {
-    lines = new Lines(log);
+    // A log copied from a web page has no-break spaces, which would hide every label.
+    lines = new Lines(log.replace(NO_BREAK_SPACE, " "));
   }
 
   /** Scrubs the bytes of a file that is not compressed. UTF-16 comes out as UTF-8. */
   public static byte[] scrub(byte[] log, Dumps dumps) {
     int mark = log.length < 2 ? 0 : (log[0] & 0xff) << 8 | (log[1] & 0xff);
     boolean wide = mark == 0xfffe || mark == 0xfeff;
-    return scrub(new String(log, wide ? UTF_16 : ISO_8859_1), dumps)
-        .getBytes(wide ? UTF_8 : ISO_8859_1);
+    byte[] narrow = wide ? new String(log, UTF_16).getBytes(UTF_8) : log;
+    return scrub(new String(narrow, ISO_8859_1), dumps).getBytes(ISO_8859_1);
   }
 
   /** Keeps registers and stack dumps. */

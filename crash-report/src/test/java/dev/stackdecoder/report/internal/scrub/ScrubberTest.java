@@ -2,6 +2,7 @@ package dev.stackdecoder.report.internal.scrub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.core.Symbolizer;
@@ -11,6 +12,7 @@ import dev.stackdecoder.report.internal.scrub.Scrubber.Dumps;
 import dev.stackdecoder.testing.Tools;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -109,6 +111,8 @@ class ScrubberTest {
           java_command: Main https://a:b@c@h/x?token=t&n=1 | java_command: Main https://<removed>@h/x?token=<removed>&n=1
           java_command: Main --accessToken a b --width 3 | java_command: Main --accessToken <removed> --width 3
           java_command: Main 4f9a0c1e77b2d3a8c5e6 | java_command: Main <removed>
+          Cmdline: /system/bin/app --password hunter22 -n 3 | Cmdline: /system/bin/app --password <removed> -n 3
+          Command line: '-Dx=open sesame' '--token' 'a b' '-v' 'in file' | Command line: '-Dx=<removed>' '--token' '<removed>' '-v' 'in file'
           ccstrlist OnError = curl -u a:b   {product} {command line} | ccstrlist OnError = <removed>   {product} {command line}
           0x10 - 0x20 C:\\Users\\Ann Lee\\x.dll | 0x10 - 0x20 C:\\Users\\user\\x.dll
           0x10 - 0x20 \\\\fileserver\\apps\\x.dll | 0x10 - 0x20 \\\\host\\apps\\x.dll
@@ -134,6 +138,15 @@ class ScrubberTest {
     assertThat(Scrubber.scrub(LOG.getBytes(UTF_16), Dumps.KEEP))
         .asString(ISO_8859_1)
         .isEqualTo(Scrubber.scrub(LOG));
+  }
+
+  @Test
+  void readsTheNoBreakSpacesOfAWebPage() {
+    for (Charset charset : List.of(UTF_8, UTF_16)) {
+      assertThat(Scrubber.scrub(LOG.replace(' ', '\u00a0').getBytes(charset), Dumps.KEEP))
+          .asString(ISO_8859_1)
+          .isEqualTo(Scrubber.scrub(LOG));
+    }
   }
 
   @Test
