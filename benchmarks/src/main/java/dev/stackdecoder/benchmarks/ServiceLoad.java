@@ -7,10 +7,7 @@ import dev.stackdecoder.service.internal.Backup;
 import dev.stackdecoder.service.internal.Service;
 import dev.stackdecoder.service.internal.ServiceSettings;
 import dev.stackdecoder.service.internal.store.Database;
-import dev.stackdecoder.service.internal.store.FolderBlobs;
-import dev.stackdecoder.service.internal.store.Ids;
 import dev.stackdecoder.testing.Tools;
-import io.javalin.Javalin;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -38,7 +35,7 @@ public final class ServiceLoad {
   private static final int LOG_BYTES = 60_000;
   private static final int CLIENTS = 8;
   private static final int BATCH = 1000;
-  private static final int WARM_UPS = 30;
+  private static final int WARM_UPS = 20;
   private static final int RUNS = 5;
   private static final int ROUNDS = 4;
   private static final int GROUPS = 200;
@@ -135,26 +132,19 @@ public final class ServiceLoad {
   }
 
   private void intake() throws Exception {
-    FolderBlobs files = new FolderBlobs(scratch.resolve("plain"));
-    Javalin plain =
-        Javalin.create(
-                config ->
-                    config.routes.post(
-                        "/", request -> files.put(Ids.random(), request.bodyAsBytes())))
-            .start("127.0.0.1", 0);
-    try (Service service = start("intake", 0)) {
-      double[] ours = new double[WARM_UPS + RUNS];
-      double[] theirs = new double[WARM_UPS + RUNS];
-      for (int run = 0; run < ours.length; run++) {
-        theirs[run] = batchRate("http://127.0.0.1:" + plain.port() + "/");
-        ours[run] = batchRate(service.url() + "/api/v1/crashes");
+    try (BodyStore plain = new BodyStore(scratch.resolve("plain"));
+        Service service = start("intake", 0)) {
+      double[][] rates = new double[3][WARM_UPS + RUNS];
+      for (int run = 0; run < WARM_UPS + RUNS; run++) {
+        rates[0][run] = batchRate(service.url() + "/api/v1/crashes");
+        rates[1][run] = batchRate(plain.fileUrl());
+        rates[2][run] = batchRate(plain.fileAndRowUrl());
       }
+      double ours = warmMedian(rates[0]);
+      String row = "Intake: %.0f logs/s; only storing %s: %.0f/s; ratio %.2f%n";
+      System.out.printf(row, ours, "a file", warmMedian(rates[1]), ours / warmMedian(rates[1]));
       System.out.printf(
-          "Intake: %.0f logs/s; storing the body only: %.0f/s; ratio %.2f%n",
-          warmMedian(ours), warmMedian(theirs), warmMedian(ours) / warmMedian(theirs));
-
-    } finally {
-      plain.stop();
+          row, ours, "a file and a row", warmMedian(rates[2]), ours / warmMedian(rates[2]));
     }
   }
 
