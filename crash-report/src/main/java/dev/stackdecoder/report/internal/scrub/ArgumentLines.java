@@ -28,6 +28,9 @@ final class ArgumentLines {
     Arguments arguments = new Arguments(words);
     List<int[]> scrubbed = new ArrayList<>();
     for (int i = 0; i < lines.count(); i++) {
+      if (!lines.mayHave(i, Cue.ARGUMENTS)) {
+        continue;
+      }
       String line = lines.get(i);
       Matcher label = lines.hasAny(i, LABEL_HINTS) ? LABEL.matcher(line) : null;
       if (label == null || !label.find()) {
@@ -68,7 +71,7 @@ final class ArgumentLines {
 
   private static String command(Lines lines) {
     for (int i = 0; i < lines.count(); i++) {
-      int at = lines.get(i).indexOf(COMMAND);
+      int at = lines.mayHave(i, Cue.ARGUMENTS) ? lines.get(i).indexOf(COMMAND) : -1;
       if (at >= 0) {
         return lines.get(i).substring(at + COMMAND.length()).stripTrailing();
       }

@@ -29,7 +29,7 @@ final class EnvironmentSection {
       if (margin >= 0 && lines.hasAny(i, NEXT_HEADINGS)) {
         margin = -1;
       }
-      if (margin < 0 && line.indexOf('=') < 0 && !line.contains(HEADING)) {
+      if (margin < 0 && !(lines.mayHave(i, Cue.ENVIRONMENT) && mayStart(line))) {
         continue;
       }
       Matcher variable = (margin < 0 ? STRAY_VARIABLE : VARIABLE).matcher(line);
@@ -46,5 +46,12 @@ final class EnvironmentSection {
       }
       afterBlank = blank || lines.blankFollows(i);
     }
+  }
+
+  private static boolean mayStart(String line) {
+    String text = line.stripLeading();
+    boolean named =
+        !text.isEmpty() && (text.charAt(0) == '_' || Character.isUpperCase(text.charAt(0)));
+    return (named && text.indexOf('=') >= 0) || line.contains(HEADING);
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.scrub;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A text as lines to rewrite. Each keeps its own line break. */
@@ -8,6 +9,7 @@ final class Lines {
   private final List<String> contents = new ArrayList<>();
   private final List<String> breaks = new ArrayList<>();
 
+  private final long[] cues;
   private final int originalLength;
 
   Lines(String text) {
@@ -27,6 +29,8 @@ final class Lines {
       breaks.add(next == end + 1 && text.charAt(end) == '\n' ? "\n" : text.substring(end, next));
       start = next;
     }
+    cues = new long[count()];
+    Arrays.setAll(cues, i -> Cue.scan(contents.get(i)));
   }
 
   private static int next(String text, char wanted, int from) {
@@ -43,7 +47,13 @@ final class Lines {
   }
 
   void set(int index, String content) {
-    contents.set(index, content);
+    if (!contents.set(index, content).equals(content)) {
+      cues[index] = Cue.scan(content);
+    }
+  }
+
+  boolean mayHave(int index, Cue cue) {
+    return cue.mayBeIn(cues[index]);
   }
 
   boolean blankFollows(int index) {
@@ -57,12 +67,9 @@ final class Lines {
 
   /** Whether a line holds any of these. A logger may have put its own prefix before each line. */
   boolean hasAny(int index, List<String> landmarks) {
-    return hasAny(contents.get(index), landmarks);
-  }
 
-  static boolean hasAny(String line, List<String> landmarks) {
     for (String landmark : landmarks) {
-      if (line.contains(landmark)) {
+      if (contents.get(index).contains(landmark)) {
         return true;
       }
     }

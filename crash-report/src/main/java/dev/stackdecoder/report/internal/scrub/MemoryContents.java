@@ -52,11 +52,14 @@ final class MemoryContents {
 
   static void scrub(Lines lines) {
     for (int i = 0; i < lines.count(); i++) {
+      if (!lines.mayHave(i, Cue.MEMORY)) {
+        continue;
+      }
       String line = lines.get(i);
       MatchResult string = line.indexOf('"') < 0 ? null : stringStart(line);
       MatchResult message = line.indexOf('<') < 0 ? null : find(line, "Exception <", MESSAGE_START);
       MatchResult element = find(line, "- ", ARRAY_ELEMENT);
-      MatchResult row = line.contains(":   ") ? find(line, "0x", DUMP_ROW) : null;
+      MatchResult row = mayShowText(line) ? find(line, "0x", DUMP_ROW) : null;
       if (message != null && !LINKAGE_ERROR.matcher(message.group(1)).matches()) {
         i = removeValue(lines, i, message.end(), MESSAGE_END, "> (0x0)");
       } else if (string != null) {
@@ -67,6 +70,11 @@ final class MemoryContents {
         lines.set(i, line.substring(0, row.end()));
       }
     }
+  }
+
+  private static boolean mayShowText(String line) {
+    int values = line.indexOf(":   ");
+    return values >= 0 && line.indexOf("  ", values + 4) >= 0;
   }
 
   private static @Nullable MatchResult stringStart(String line) {

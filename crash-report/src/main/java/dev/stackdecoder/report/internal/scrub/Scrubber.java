@@ -24,12 +24,9 @@ public final class Scrubber {
       Pattern.compile(
           "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
   private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
-  private static final String EVENT = "Event: ";
-  private static final Pattern FREE_TEXT =
-      Pattern.compile("Event: |Thread \"|Caused by: |Suppressed: |# +(?:fatal error|Error): ");
-
-  private static final List<String> FREE_TEXT_HINTS =
-      List.of(EVENT, "Thread \"", "Caused by: ", "Suppressed: ", "rror: ");
+  private static final Pattern ERROR_LABEL = Pattern.compile("# +(?:fatal error|Error): ");
+  private static final List<String> FREE_TEXT_LABELS =
+      List.of("Event: ", "Thread \"", "Caused by: ", "Suppressed: ");
 
   /** What becomes of registers and stack dumps, which can hold any data of the process. */
   public enum Dumps {
@@ -42,7 +39,7 @@ public final class Scrubber {
 
   private Scrubber(String log) {
     // A log copied from a web page has no-break spaces, which would hide every label.
-    lines = new Lines(log.replace(NO_BREAK_SPACE, " "));
+    lines = new Lines(log.indexOf(0xa0) < 0 ? log : log.replace(NO_BREAK_SPACE, " "));
   }
 
   /** Scrubs the bytes of a file that is not compressed. UTF-16 comes out as UTF-8. */
@@ -76,7 +73,9 @@ public final class Scrubber {
 
   private String run(Dumps dumps) {
     for (int i = 0; i < lines.count(); i++) {
-      if (PrivateWords.mayHaveHome(lines.get(i)) && !isJavaFrame(lines.get(i))) {
+      if (lines.mayHave(i, Cue.PATH)
+          && PrivateWords.mayHaveHome(lines.get(i))
+          && !isJavaFrame(lines.get(i))) {
         words.learnUsers(lines.get(i));
       }
     }
@@ -88,7 +87,7 @@ public final class Scrubber {
       MemoryContents.dropDumps(lines);
     }
     for (int i = 0; i < lines.count(); i++) {
-      String clean = withoutPrivateWords(lines.get(i));
+      String clean = withoutPrivateWords(i);
       if (!clean.equals(lines.get(i)) && !isJavaFrame(lines.get(i))) {
         lines.set(i, clean);
       }
@@ -96,9 +95,11 @@ public final class Scrubber {
     return lines.toString();
   }
 
-  private String withoutPrivateWords(String line) {
-    String result = words.inPaths(Secrets.withoutUrlCredentials(line));
-    int free = startOfFreeText(result);
+  private String withoutPrivateWords(int index) {
+    String line = lines.get(index);
+    String result =
+        lines.mayHave(index, Cue.PATH) ? words.inPaths(Secrets.withoutUrlCredentials(line)) : line;
+    int free = lines.mayHave(index, Cue.FREE_TEXT) ? startOfFreeText(result) : -1;
     return free < 0
         ? result
         : result.substring(0, free)
@@ -106,11 +107,17 @@ public final class Scrubber {
   }
 
   private static int startOfFreeText(String line) {
-    if (line.startsWith(EVENT)) {
-      return EVENT.length();
+    int start = line.length();
+    int end = -1;
+    for (int i = 0; i < FREE_TEXT_LABELS.size() && start > 0; i++) {
+      int at = line.indexOf(FREE_TEXT_LABELS.get(i));
+      if (at >= 0 && at < start) {
+        start = at;
+        end = at + FREE_TEXT_LABELS.get(i).length();
+      }
     }
-    Matcher label = Lines.hasAny(line, FREE_TEXT_HINTS) ? FREE_TEXT.matcher(line) : null;
-    return label != null && label.find() ? label.end() : -1;
+    Matcher error = start > 0 && line.indexOf('#') >= 0 ? ERROR_LABEL.matcher(line) : null;
+    return error != null && error.find() && error.start() < start ? error.end() : end;
   }
 
   private static boolean isJavaFrame(String line) {
