@@ -63,7 +63,7 @@ public record CrashRoutes(
           intake.accept(
               sender,
               request.header("Idempotency-Key"),
-              OpaqueLogs.refuse(parts.getOrDefault("log", new byte[0])),
+              parts.getOrDefault("log", new byte[0]),
               parts.getOrDefault("context", new byte[0]));
       request.status(receipt.isNew() ? 201 : 200).header("Location", PATH + "/" + receipt.id());
       Requests.answer(request, Json.object().put("id", receipt.id()));

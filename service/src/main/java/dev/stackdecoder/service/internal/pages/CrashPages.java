@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.service.internal.http.Bodies;
-import dev.stackdecoder.service.internal.http.OpaqueLogs;
 import dev.stackdecoder.service.internal.http.Requests;
 import dev.stackdecoder.service.internal.http.Role;
 import dev.stackdecoder.service.internal.http.Routes;
@@ -99,7 +98,7 @@ public record CrashPages(
               new String(parts.getOrDefault("app", NOTHING), UTF_8),
               new String(parts.getOrDefault("version", NOTHING), UTF_8));
       byte[] file = parts.getOrDefault("file", NOTHING);
-      byte[] log = OpaqueLogs.refuse(file.length > 0 ? file : parts.getOrDefault("log", NOTHING));
+      byte[] log = file.length > 0 ? file : parts.getOrDefault("log", NOTHING);
       Pages.goTo(request, "/crashes/" + intake.accept(sender, null, log, NOTHING).id());
     }
   }

@@ -87,6 +87,7 @@ public final class Intake {
   public Reports.Receipt accept(
       Sender sender, @Nullable String idempotencyKey, byte[] log, byte[] contextJson)
       throws IOException {
+    OpaqueLogs.refuse(log);
     CrashContext context = context(contextJson);
     if (log.length == 0 && context.uncleanEnd() == null) {
       throw new Problem(400, "the request has no log");

@@ -1,12 +1,11 @@
-package dev.stackdecoder.service.internal.http;
+package dev.stackdecoder.service.internal.work;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.stackdecoder.service.internal.work.Problem;
 import java.util.regex.Pattern;
 
 /** The forms in which a log hides its secrets from the scrubber, and so must not be stored. */
-public final class OpaqueLogs {
+final class OpaqueLogs {
   private static final int HEAD = 64;
 
   /** zip, 7z, rar, xz, zstd, bzip2, and a second layer of gzip. */
@@ -23,8 +22,8 @@ public final class OpaqueLogs {
 
   private OpaqueLogs() {}
 
-  /** Gives the log back, unless it has one of these forms. */
-  public static byte[] refuse(byte[] log) {
+  /** Throws if the log has one of these forms. */
+  static void refuse(byte[] log) {
     String head = new String(log, 0, Math.min(log.length, HEAD), ISO_8859_1);
     if (PACKED.matcher(head).lookingAt()) {
       throw new Problem(415, "the log is packed; send its text, plain or in one layer of gzip");
@@ -36,6 +35,5 @@ public final class OpaqueLogs {
         && QUOTED_HEADING.matcher(new String(log, ISO_8859_1)).find()) {
       throw new Problem(415, "the log is wrapped in JSON; extract its text first, with jq -r");
     }
-    return log;
   }
 }
