@@ -19,7 +19,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -127,10 +126,6 @@ public final class ServiceLoad {
     return BATCH * 1e9 / (System.nanoTime() - start);
   }
 
-  private static double warmMedian(double[] rates) {
-    return Arrays.stream(rates).skip(WARM_UPS).sorted().toArray()[RUNS / 2];
-  }
-
   private void intake() throws Exception {
     try (BodyStore plain = new BodyStore(scratch.resolve("plain"));
         Service service = start("intake", 0)) {
@@ -140,11 +135,12 @@ public final class ServiceLoad {
         rates[1][run] = batchRate(plain.fileUrl());
         rates[2][run] = batchRate(plain.fileAndRowUrl());
       }
-      double ours = warmMedian(rates[0]);
+      double ours = Medians.after(WARM_UPS, rates[0]);
+      double file = Medians.after(WARM_UPS, rates[1]);
+      double fileAndRow = Medians.after(WARM_UPS, rates[2]);
       String row = "Intake: %.0f logs/s; only storing %s: %.0f/s; ratio %.2f%n";
-      System.out.printf(row, ours, "a file", warmMedian(rates[1]), ours / warmMedian(rates[1]));
-      System.out.printf(
-          row, ours, "a file and a row", warmMedian(rates[2]), ours / warmMedian(rates[2]));
+      System.out.printf(row, ours, "a file", file, ours / file);
+      System.out.printf(row, ours, "a file and a row", fileAndRow, ours / fileAndRow);
     }
   }
 
@@ -262,7 +258,6 @@ public final class ServiceLoad {
       work.call();
       millis[i] = (System.nanoTime() - start) / 1e6;
     }
-    Arrays.sort(millis);
-    return millis[millis.length / 2];
+    return Medians.after(0, millis);
   }
 }

@@ -104,9 +104,13 @@ final class SymbolicationLoad {
         rates[1][run] = rate(service.url() + ECHO, asked);
         rates[2][run] = rate(service.url() + ECHO, answered);
       }
-      double ours = median(rates[0]);
-      printRow("`/symbolicate/v5`, warm", ours, echoing("request", asked), median(rates[1]));
-      printRow("The same", ours, echoing("answer", answered), median(rates[2]));
+      double ours = Medians.after(WARM_UPS, rates[0]);
+      printRow(
+          "`/symbolicate/v5`, warm",
+          ours,
+          echoing("request", asked),
+          Medians.after(WARM_UPS, rates[1]));
+      printRow("The same", ours, echoing("answer", answered), Medians.after(WARM_UPS, rates[2]));
       printRow("The same", ours, "samply", samplyRate());
     }
   }
@@ -118,10 +122,6 @@ final class SymbolicationLoad {
   private static void printRow(String work, double ours, String peer, double theirs) {
     System.out.printf(
         "| %s | %,.0f requests/s | %s %,.1f | %,.2f |%n", work, ours, peer, theirs, ours / theirs);
-  }
-
-  private static double median(double[] rates) {
-    return Arrays.stream(rates).skip(WARM_UPS).sorted().toArray()[RUNS / 2];
   }
 
   private double rate(String url, Path bodies) throws IOException {
@@ -153,7 +153,7 @@ final class SymbolicationLoad {
         symbolicate(url, requests.get(run));
         rates[run] = 1e9 / (System.nanoTime() - start);
       }
-      return median(rates);
+      return Medians.after(WARM_UPS, rates);
     }
   }
 
