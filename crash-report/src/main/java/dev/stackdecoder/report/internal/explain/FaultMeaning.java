@@ -1,5 +1,7 @@
 package dev.stackdecoder.report.internal.explain;
 
+import static dev.stackdecoder.report.internal.model.BadJump.NEAR_NULL;
+
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.model.BadJump;
 import dev.stackdecoder.report.internal.model.CrashLog;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what the address of a bad memory access is. */
 public final class FaultMeaning {
-  private static final long NEAR_NULL = 64 << 10;
+
   private static final long PAGE = 4096;
 
   /** HotSpot's guard zones take four pages, which may be of 64 KiB. */

@@ -14,7 +14,7 @@ public enum BadJump {
   /** The report does not tell. */
   UNKNOWN;
 
-  private static final long NEAR_NULL = 64 << 10;
+  public static final long NEAR_NULL = 64 << 10;
   private static final int X86_RET = 0xc3;
 
   /** For a report whose fault is the fetch of its own instruction. */

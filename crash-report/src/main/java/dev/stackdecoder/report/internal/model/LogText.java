@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.model;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * those of the file and bytes in any encoding survive; {@link #unicode} decodes a value.
  */
 public final class LogText {
+  public static final String NO_BREAK_SPACE = "\u00c2\u00a0";
   private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
   private final String name;
@@ -85,7 +87,7 @@ public final class LogText {
       next++;
     }
     // A no-break space, as web pages have it, is two bytes: two spaces keep every offset.
-    String text = raw.substring(start, end).replace("\u00c2\u00a0", "  ");
+    String text = raw.substring(start, end).replace(NO_BREAK_SPACE, "  ");
     int from = 0;
     for (LinePrefix prefix : prefixes) {
       from = Math.max(from, prefix.lengthIn(text));
@@ -99,6 +101,13 @@ public final class LogText {
   /** Decodes a piece of the text as UTF-8. */
   public static String unicode(String piece) {
     return new String(piece.getBytes(ISO_8859_1), UTF_8);
+  }
+
+  /** A file's bytes as one {@code char} each. UTF-16, which PowerShell writes, becomes UTF-8. */
+  public static String rawOf(byte[] file) {
+    int mark = file.length < 2 ? 0 : (file[0] & 0xff) << 8 | (file[1] & 0xff);
+    boolean wide = mark == 0xfffe || mark == 0xfeff;
+    return wide ? encoded(new String(file, UTF_16)) : new String(file, ISO_8859_1);
   }
 
   /** The reverse of {@link #unicode}. */

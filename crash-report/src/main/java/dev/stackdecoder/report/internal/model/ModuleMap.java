@@ -178,6 +178,7 @@ public final class ModuleMap {
         continue;
       }
       List<Mapping> run = open.get(mapping.path());
+      // The start is compared first because a record's equals is slow to link.
       if (run != null && mapping.start() == run.get(0).start() && mapping.equals(run.get(0))) {
         continue;
       }

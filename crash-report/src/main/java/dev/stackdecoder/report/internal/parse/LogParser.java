@@ -1,8 +1,5 @@
 package dev.stackdecoder.report.internal.parse;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.report.internal.model.CrashLog;
 import dev.stackdecoder.report.internal.model.LinePrefix;
@@ -57,9 +54,7 @@ public final class LogParser {
 
   /** Reads bytes that are already decompressed, of whatever size the caller allows. */
   public static CrashLog parse(String name, byte[] bytes) {
-    // PowerShell's ">" writes UTF-16.
-    boolean wide = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
-    String raw = wide ? LogText.encoded(new String(bytes, UTF_16)) : new String(bytes, ISO_8859_1);
+    String raw = LogText.rawOf(bytes);
     LogText plain = new LogText(name, raw, List.of());
     for (ReportFormat format : FORMATS) {
       List<Integer> found = new ArrayList<>();

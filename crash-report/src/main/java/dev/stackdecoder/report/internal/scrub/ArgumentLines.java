@@ -13,7 +13,7 @@ final class ArgumentLines {
   private static final Pattern LABEL =
       Pattern.compile(
           "Command [Ll]ine: |Cmd ?line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
-  private static final List<String> LABEL_HINTS = List.of("ine: ", "jvm_", COMMAND, "Picked up ");
+
   private static final Pattern TEXT_FLAG = Pattern.compile("\\bccstr(?:list)? ++(\\w++) ++:?= ");
   private static final List<String> NEXT_LABELS =
       List.of("Host: ", "jvm_args:", "java_command:", "java_class_path", "Launcher Type:");
@@ -28,12 +28,12 @@ final class ArgumentLines {
     Arguments arguments = new Arguments(words);
     List<int[]> scrubbed = new ArrayList<>();
     for (int i = 0; i < lines.count(); i++) {
-      if (!lines.mayHave(i, Cue.ARGUMENTS)) {
+      if (!lines.has(i, Cue.ARGUMENTS)) {
         continue;
       }
       String line = lines.get(i);
-      Matcher label = lines.hasAny(i, LABEL_HINTS) ? LABEL.matcher(line) : null;
-      if (label == null || !label.find()) {
+      Matcher label = LABEL.matcher(line);
+      if (!label.find()) {
         lines.set(i, line.contains("ccstr") ? textFlag(line) : line);
         continue;
       }

@@ -38,7 +38,7 @@ enum Cue {
     FIRST_PLACES = first;
   }
 
-  private final List<String> texts;
+  final List<String> texts;
   private long lastPlaces;
 
   Cue(String... texts) {

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Removes the machine's name, which some builds print before its CPU and in {@code uname}. */
 final class HostLines {
-  private static final List<String> LABELS = List.of("Host: ", "uname:");
+
   private static final List<Pattern> HOST_NAME =
       List.of(
           Pattern.compile("\\bHost: ([\\w.-]{1,255}+), (?!\\d++ cores)"),
@@ -17,7 +17,7 @@ final class HostLines {
   static void scrub(Lines lines, PrivateWords words) {
     for (int i = 0; i < lines.count(); i++) {
       String line = lines.get(i);
-      if (!lines.mayHave(i, Cue.HOST) || !lines.hasAny(i, LABELS)) {
+      if (!lines.has(i, Cue.HOST)) {
         continue;
       }
       for (Pattern pattern : HOST_NAME) {

@@ -56,6 +56,10 @@ final class Lines {
     return cue.mayBeIn(cues[index]);
   }
 
+  boolean has(int index, Cue cue) {
+    return mayHave(index, cue) && hasAny(index, cue.texts);
+  }
+
   boolean blankFollows(int index) {
     return breaks.get(index).indexOf('\n') != breaks.get(index).lastIndexOf('\n');
   }
@@ -67,7 +71,6 @@ final class Lines {
 
   /** Whether a line holds any of these. A logger may have put its own prefix before each line. */
   boolean hasAny(int index, List<String> landmarks) {
-
     for (String landmark : landmarks) {
       if (contents.get(index).contains(landmark)) {
         return true;

@@ -1,9 +1,8 @@
 package dev.stackdecoder.report.internal.scrub;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackdecoder.report.internal.model.LogText;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -23,7 +22,7 @@ public final class Scrubber {
   private static final Pattern JAVA_FRAME =
       Pattern.compile(
           "[^\"=]{0,80}?(?<!\\S)(?:[jJA] {1,4}+(?:\\d|[\\w$.]{1,300}+[(/<])|at [\\w$.]{1,300}+\\()");
-  private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
+
   private static final Pattern ERROR_LABEL = Pattern.compile("# +(?:fatal error|Error): ");
   private static final List<String> FREE_TEXT_LABELS =
       List.of("Event: ", "Thread \"", "Caused by: ", "Suppressed: ");
@@ -39,15 +38,12 @@ public final class Scrubber {
 
   private Scrubber(String log) {
     // A log copied from a web page has no-break spaces, which would hide every label.
-    lines = new Lines(log.indexOf(0xa0) < 0 ? log : log.replace(NO_BREAK_SPACE, " "));
+    lines = new Lines(log.indexOf(0xa0) < 0 ? log : log.replace(LogText.NO_BREAK_SPACE, " "));
   }
 
   /** Scrubs the bytes of a file that is not compressed. UTF-16 comes out as UTF-8. */
   public static byte[] scrub(byte[] log, Dumps dumps) {
-    int mark = log.length < 2 ? 0 : (log[0] & 0xff) << 8 | (log[1] & 0xff);
-    boolean wide = mark == 0xfffe || mark == 0xfeff;
-    byte[] narrow = wide ? new String(log, UTF_16).getBytes(UTF_8) : log;
-    return scrub(new String(narrow, ISO_8859_1), dumps).getBytes(ISO_8859_1);
+    return scrub(LogText.rawOf(log), dumps).getBytes(ISO_8859_1);
   }
 
   /** Keeps registers and stack dumps. */

@@ -1,7 +1,6 @@
 package dev.stackdecoder.report.internal.upload;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
 
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.internal.FrameText;
@@ -46,9 +45,7 @@ public final class Submission {
     }
     StringBuilder text = new StringBuilder();
     lines.forEach(line -> text.append(LogText.encoded(FrameText.printable(line))).append('\n'));
-    int mark = log.length < 2 ? 0 : (log[0] & 0xff) << 8 | (log[1] & 0xff);
-    boolean wide = mark == 0xfffe || mark == 0xfeff;
-    text.append(wide ? LogText.encoded(new String(log, UTF_16)) : new String(log, ISO_8859_1));
+    text.append(LogText.rawOf(log));
     Iterator<String> clean =
         List.of(Scrubber.scrub(text.toString(), dumps).split("\n", lines.size() + 1)).iterator();
 
