@@ -9,7 +9,7 @@ import java.util.List;
 @SuppressWarnings("ImmutableEnumChecker") // Nothing changes once the class is initialized.
 enum Cue {
   ARGUMENTS("ine: ", "jvm_", "java_command", "Picked", "ccstr"),
-  ENVIRONMENT("=", "Variables:"),
+  ENVIRONMENT("JAVA_", "E=", "H=", "D=", "Y=", "Variables:"),
   FREE_TEXT("Event: ", "Thread \"", "Caused by: ", "Suppressed: ", "rror: "),
   HOST("Host:", "uname:"),
   MEMORY("\"", "Exception <", "- ", ":  "),
@@ -46,11 +46,11 @@ enum Cue {
   }
 
   /** Bits that {@link #mayBeIn} reads. */
-  static long scan(String line) {
+  static long scan(String text, int start, int end) {
     long matching = 0;
     long seen = 0;
-    for (int i = 0; i < line.length(); i++) {
-      matching = (matching << 1 | FIRST_PLACES) & PLACES_OF_CHAR[line.charAt(i) & 0xff];
+    for (int i = start; i < end; i++) {
+      matching = (matching << 1 | FIRST_PLACES) & PLACES_OF_CHAR[text.charAt(i) & 0xff];
       seen |= matching;
     }
     return seen;

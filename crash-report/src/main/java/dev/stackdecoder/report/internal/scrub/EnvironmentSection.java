@@ -25,13 +25,13 @@ final class EnvironmentSection {
     int margin = -1;
     boolean afterBlank = false;
     for (int i = 0; i < lines.count(); i++) {
-      String line = lines.get(i);
       if (margin >= 0 && lines.hasAny(i, NEXT_HEADINGS)) {
         margin = -1;
       }
-      if (margin < 0 && !(lines.mayHave(i, Cue.ENVIRONMENT) && mayStart(line))) {
+      if (margin < 0 && !(lines.mayHave(i, Cue.ENVIRONMENT) && mayStart(lines.get(i)))) {
         continue;
       }
+      String line = lines.get(i);
       Matcher variable = (margin < 0 ? STRAY_VARIABLE : VARIABLE).matcher(line);
       boolean blank = line.stripTrailing().length() <= Math.max(0, margin);
       if (margin < 0 ? variable.lookingAt() : variable.find() && variable.start() <= margin + 8) {

@@ -16,10 +16,10 @@ final class HostLines {
 
   static void scrub(Lines lines, PrivateWords words) {
     for (int i = 0; i < lines.count(); i++) {
-      String line = lines.get(i);
       if (!lines.has(i, Cue.HOST)) {
         continue;
       }
+      String line = lines.get(i);
       for (Pattern pattern : HOST_NAME) {
         Matcher host = pattern.matcher(line);
         if (host.find()) {

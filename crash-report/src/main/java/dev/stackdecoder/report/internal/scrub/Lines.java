@@ -1,54 +1,88 @@
 package dev.stackdecoder.report.internal.scrub;
 
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A text as lines to rewrite. Each keeps its own line break. */
+/**
+ * A text as lines to rewrite. Each keeps its own line break. Most concern no rule, so a line is
+ * copied out of the text only when it is asked for.
+ */
 final class Lines {
-  private final List<String> contents = new ArrayList<>();
-  private final List<String> breaks = new ArrayList<>();
+  private static final int USUAL_COUNT = 1024;
 
+  private final String text;
   private final long[] cues;
-  private final int originalLength;
+  private final @Nullable String[] contents;
+  private final BitSet changed = new BitSet();
+  private final BitSet dropped = new BitSet();
+
+  /** For each line where its break starts, and where the next line does. */
+  private int[] ends = new int[2 * USUAL_COUNT];
+
+  private int count;
 
   Lines(String text) {
-    originalLength = text.length();
+    this.text = text;
     int lineFeed = -1;
     int carriageReturn = -1;
-    for (int start = 0; start < text.length(); ) {
-      lineFeed = lineFeed < start ? next(text, '\n', start) : lineFeed;
-      carriageReturn = carriageReturn < start ? next(text, '\r', start) : carriageReturn;
+    for (int at = 0; at < text.length(); ) {
+      lineFeed = lineFeed < at ? next('\n', at) : lineFeed;
+      carriageReturn = carriageReturn < at ? next('\r', at) : carriageReturn;
       int end = Math.min(lineFeed, carriageReturn);
       // Blank lines count as part of the break, so a text of nothing else needs no memory.
-      int next = end;
-      while (next < text.length() && (text.charAt(next) == '\n' || text.charAt(next) == '\r')) {
-        next++;
+      at = end;
+      while (at < text.length() && (text.charAt(at) == '\n' || text.charAt(at) == '\r')) {
+        at++;
       }
-      contents.add(text.substring(start, end));
-      breaks.add(next == end + 1 && text.charAt(end) == '\n' ? "\n" : text.substring(end, next));
-      start = next;
+      add(end, at);
     }
-    cues = new long[count()];
-    Arrays.setAll(cues, i -> Cue.scan(contents.get(i)));
+    contents = new String[count];
+    cues = new long[count];
+    Arrays.setAll(cues, i -> Cue.scan(text, start(i), end(i)));
   }
 
-  private static int next(String text, char wanted, int from) {
+  private int next(char wanted, int from) {
     int at = text.indexOf(wanted, from);
     return at < 0 ? text.length() : at;
   }
 
+  private void add(int end, int endOfBreak) {
+    if (2 * count == ends.length) {
+      ends = Arrays.copyOf(ends, 2 * ends.length);
+    }
+    ends[2 * count] = end;
+    ends[2 * count + 1] = endOfBreak;
+    count++;
+  }
+
+  private int start(int index) {
+    return index == 0 ? 0 : ends[2 * index - 1];
+  }
+
+  private int end(int index) {
+    return ends[2 * index];
+  }
+
   int count() {
-    return contents.size();
+    return count;
   }
 
   String get(int index) {
-    return contents.get(index);
+    String content = contents[index];
+    if (content == null) {
+      content = text.substring(start(index), end(index));
+      contents[index] = content;
+    }
+    return content;
   }
 
   void set(int index, String content) {
-    if (!contents.set(index, content).equals(content)) {
-      cues[index] = Cue.scan(content);
+    if (!get(index).equals(content)) {
+      contents[index] = content;
+      cues[index] = Cue.scan(content, 0, content.length());
+      changed.set(index);
     }
   }
 
@@ -61,18 +95,22 @@ final class Lines {
   }
 
   boolean blankFollows(int index) {
-    return breaks.get(index).indexOf('\n') != breaks.get(index).lastIndexOf('\n');
+    String lineBreak = text.substring(end(index), start(index + 1));
+    return lineBreak.indexOf('\n') != lineBreak.lastIndexOf('\n');
   }
 
+  /** Removes a line with its break. */
   void drop(int index) {
-    contents.set(index, "");
-    breaks.set(index, "");
+    set(index, "");
+    changed.set(index);
+    dropped.set(index);
   }
 
   /** Whether a line holds any of these. A logger may have put its own prefix before each line. */
   boolean hasAny(int index, List<String> landmarks) {
+    String content = get(index);
     for (String landmark : landmarks) {
-      if (contents.get(index).contains(landmark)) {
+      if (content.contains(landmark)) {
         return true;
       }
     }
@@ -81,10 +119,16 @@ final class Lines {
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder(originalLength);
-    for (int i = 0; i < count(); i++) {
-      text.append(contents.get(i)).append(breaks.get(i));
+    int length = text.length();
+    for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
+      length += get(i).length() - (end(i) - start(i));
     }
-    return text.toString();
+    StringBuilder result = new StringBuilder(length);
+    int copied = 0;
+    for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
+      result.append(text, copied, start(i)).append(get(i));
+      copied = dropped.get(i) ? start(i + 1) : end(i);
+    }
+    return result.append(text, copied, text.length()).toString();
   }
 }

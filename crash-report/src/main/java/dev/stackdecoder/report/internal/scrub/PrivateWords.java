@@ -2,8 +2,10 @@ package dev.stackdecoder.report.internal.scrub;
 
 import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
@@ -45,6 +47,7 @@ final class PrivateWords {
   private final Set<String> users = new HashSet<>();
   private final Set<String> names = longestFirst();
   private final Set<String> secrets = longestFirst();
+  private final List<String> learned = new ArrayList<>();
 
   private static Set<String> longestFirst() {
     return new TreeSet<>(
@@ -82,8 +85,11 @@ final class PrivateWords {
 
   void learnSecret(String value) {
     boolean distinctive = value.length() >= SHORTEST_SECRET && value.length() <= LONGEST_SECRET;
-    if (distinctive && !REMOVED.contains(value) && secrets.size() < MOST_WORDS) {
-      secrets.add(value);
+    if (distinctive
+        && !REMOVED.contains(value)
+        && secrets.size() < MOST_WORDS
+        && secrets.add(value)) {
+      learned.add(value);
     }
   }
 
@@ -100,8 +106,8 @@ final class PrivateWords {
             && !COMMON.contains(name.toLowerCase(Locale.ROOT))
             && !REMOVED.contains(name)
             && names.size() < MOST_WORDS;
-    if (telling) {
-      names.add(name);
+    if (telling && names.add(name)) {
+      learned.add(name);
     }
     return telling;
   }
@@ -130,6 +136,16 @@ final class PrivateWords {
 
   private String anonymousFolder(MatchResult folder) {
     return users.contains(folder.group().toLowerCase(Locale.ROOT)) ? USER : "$0";
+  }
+
+  /** Whether {@link #inFreeText} could find anything. */
+  boolean occurIn(String text) {
+    for (String word : learned) {
+      if (text.contains(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** For messages, thread names and arguments. */

@@ -83,6 +83,9 @@ public final class Scrubber {
       MemoryContents.dropDumps(lines);
     }
     for (int i = 0; i < lines.count(); i++) {
+      if (!lines.mayHave(i, Cue.PATH) && !lines.mayHave(i, Cue.FREE_TEXT)) {
+        continue;
+      }
       String clean = withoutPrivateWords(i);
       if (!clean.equals(lines.get(i)) && !isJavaFrame(lines.get(i))) {
         lines.set(i, clean);
@@ -95,7 +98,9 @@ public final class Scrubber {
     String line = lines.get(index);
     String result =
         lines.mayHave(index, Cue.PATH) ? words.inPaths(Secrets.withoutUrlCredentials(line)) : line;
-    int free = lines.mayHave(index, Cue.FREE_TEXT) ? startOfFreeText(result) : -1;
+    boolean suspect =
+        lines.mayHave(index, Cue.FREE_TEXT) && (Secrets.mayAssign(result) || words.occurIn(result));
+    int free = suspect ? startOfFreeText(result) : -1;
     return free < 0
         ? result
         : result.substring(0, free)

@@ -61,9 +61,13 @@ final class Secrets {
     return possible ? URL_CREDENTIALS.matcher(text).replaceAll(REMOVED) : text;
   }
 
+  static boolean mayAssign(String text) {
+    return text.indexOf('=') >= 0 || text.contains(": B");
+  }
+
   /** Removes the value of each {@code password=...} and the like. */
   static String withoutAssignments(String text) {
-    if (text.indexOf('=') < 0 && !text.contains(": B")) {
+    if (!mayAssign(text)) {
       return text;
     }
     StringBuilder result = new StringBuilder();

@@ -32,6 +32,11 @@ import org.eclipse.jetty.util.Attributes;
  */
 public final class Bodies {
   private static final int SMALL = 1 << 20;
+  private static final int CHUNK = 1 << 13;
+
+  /** A client's word on its body's length reserves no more than this. */
+  private static final int MOST_RESERVED = 1 << 17;
+
   private static final int MOST_PARTS = 16;
   private static final int WAIT_SECONDS = 10;
 
@@ -66,7 +71,7 @@ public final class Bodies {
 
   private static void copy(InputStream in, OutputStream out, String what, long limit)
       throws IOException {
-    byte[] chunk = new byte[1 << 15];
+    byte[] chunk = new byte[CHUNK];
     long total = 0;
     for (int count = read(in, chunk, what); count >= 0; count = read(in, chunk, what)) {
       total += count;
@@ -106,9 +111,9 @@ public final class Bodies {
 
     /** All of it, inflated if it is gzip. */
     byte[] bytes(String what, int limit) throws IOException {
-      Buffer buffer = new Buffer();
+      Buffer buffer = new Buffer(request.req().getContentLengthLong());
       copy(request, buffer, what, limit);
-      return inflated(buffer.toByteArray(), what, limit);
+      return inflated(buffer.content(), what, limit);
     }
 
     /** The parts by name, each inflated. A body that is not multipart is the part {@code log}. */
@@ -155,9 +160,9 @@ public final class Bodies {
         return bytes;
       }
       try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 14)) {
-        Buffer buffer = new Buffer();
+        Buffer buffer = new Buffer(MOST_RESERVED);
         copy(in, buffer, what, limit);
-        return buffer.toByteArray();
+        return buffer.content();
       } catch (IOException e) {
         throw new Problem(400, what + " has a damaged gzip header");
       }
@@ -180,6 +185,14 @@ public final class Bodies {
     }
 
     private final class Buffer extends ByteArrayOutputStream {
+      Buffer(long expected) {
+        super((int) Math.max(0, Math.min(expected, MOST_RESERVED)));
+      }
+
+      byte[] content() {
+        return count == buf.length ? buf : toByteArray();
+      }
+
       @Override
       public synchronized void write(byte[] chunk, int offset, int length) {
         if (count + length > SMALL) {

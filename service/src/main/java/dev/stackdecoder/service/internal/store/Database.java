@@ -100,6 +100,8 @@ public final class Database implements AutoCloseable {
       options.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
       options.setBusyTimeout((int) PATIENCE.toMillis());
       options.enforceForeignKeys(true);
+      // The driver would follow each INSERT with a query for a key that nobody reads.
+      options.setGetGeneratedKeys(false);
       config.setDataSourceProperties(options.toProperties());
     } else {
       // Neither a server nor a node that vanishes may hold the other for good.
