@@ -27,7 +27,8 @@ public final class Database implements AutoCloseable {
   private final Jdbi readers;
   private final Jdbi writers;
   private final SharedCommits sharedCommits;
-  private final boolean sqlite;
+  private final KeptStatements keptStatements = new KeptStatements();
+private final boolean sqlite;
 
   private Database(String url) {
     sqlite = url.startsWith("jdbc:sqlite:");
@@ -121,8 +122,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** As {@link #write}, for a frequent and small change that may share its transaction. */
-  boolean insert(Predicate<Handle> transaction) {
-    return sqlite ? sharedCommits.run(transaction) : write(transaction::test);
+  boolean insert(Predicate<Writes> transaction) { return sqlite ? sharedCommits.run(sql -> transaction.test(keptStatements.in(sql))) : write(sql -> transaction.test(sql::execute));
   }
 
   void change(Consumer<Handle> transaction) {

@@ -35,7 +35,7 @@ public final class Jobs {
     this.database = database;
   }
 
-  static void addNew(Handle sql, String reportId) {
+  static void addNew(Writes sql, String reportId) {
     sql.execute(
         "INSERT INTO jobs (report_id, priority, due_at) VALUES (?, ?, ?)",
         reportId,

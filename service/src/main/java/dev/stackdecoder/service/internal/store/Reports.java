@@ -107,7 +107,7 @@ public final class Reports {
     }
   }
 
-  private static void addContext(Handle sql, String id, CrashContext context) {
+  private static void addContext(Writes sql, String id, CrashContext context) {
     if (!context.equals(CrashContext.NONE)) {
       String json = new String(ContextJson.write(context), UTF_8);
       sql.execute("INSERT INTO report_contexts VALUES (?, ?)", id, json);
