@@ -1,9 +1,11 @@
 package dev.stackdecoder.report.internal.scrub;
 
 import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
+import static dev.stackdecoder.report.internal.scrub.Search.find;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,6 +16,7 @@ final class ArgumentLines {
       Pattern.compile(
           "Command [Ll]ine: |Cmd ?line: |jvm_args: |jvm_flags: |java_command: |Picked up \\w{1,30}+: ");
 
+  private static final List<String> LABEL_PARTS = List.of("ine: ", "jvm_", COMMAND, "Picked up ");
   private static final Pattern TEXT_FLAG = Pattern.compile("\\bccstr(?:list)? ++(\\w++) ++:?= ");
   private static final List<String> NEXT_LABELS =
       List.of("Host: ", "jvm_args:", "java_command:", "java_class_path", "Launcher Type:");
@@ -28,13 +31,13 @@ final class ArgumentLines {
     Arguments arguments = new Arguments(words);
     List<int[]> scrubbed = new ArrayList<>();
     for (int i = 0; i < lines.count(); i++) {
-      if (!lines.has(i, Cue.ARGUMENTS)) {
+      if (!lines.mayHave(i, Cue.ARGUMENTS)) {
         continue;
       }
       String line = lines.get(i);
       Matcher label = LABEL.matcher(line);
-      if (!label.find()) {
-        lines.set(i, line.contains("ccstr") ? textFlag(line) : line);
+      if (!lines.hasAny(i, LABEL_PARTS) || !label.find()) {
+        lines.set(i, textFlag(line));
         continue;
       }
       String text = line.substring(label.end()).stripTrailing();
@@ -92,8 +95,8 @@ final class ArgumentLines {
 
   /** A row of the table of flags: {@code ccstr OnError = value {product} {command line}}. */
   private static String textFlag(String line) {
-    Matcher flag = TEXT_FLAG.matcher(line);
-    if (!flag.find()) {
+    MatchResult flag = find(line, "ccstr", TEXT_FLAG);
+    if (flag == null) {
       return line;
     }
     int origin = line.lastIndexOf(" {", line.lastIndexOf("} {"));

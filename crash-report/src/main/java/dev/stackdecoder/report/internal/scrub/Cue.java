@@ -1,48 +1,64 @@
 package dev.stackdecoder.report.internal.scrub;
 
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
- * Texts of which a line must hold one to concern a rule. One pass looks for the ends of them all
- * (the shift-and algorithm), so that each rule can pass over most lines unread.
+ * Fragments of which a line must hold one to concern a rule. One pass looks for them all (the
+ * shift-and algorithm), so that each rule can pass over most lines unread. Each place in a fragment
+ * takes one bit of a long, so they are short; brackets give a place several characters.
  */
 @SuppressWarnings("ImmutableEnumChecker") // Nothing changes once the class is initialized.
 enum Cue {
-  ARGUMENTS("ine: ", "jvm_", "java_command", "Picked", "ccstr"),
-  ENVIRONMENT("JAVA_", "E=", "H=", "D=", "Y=", "Variables:"),
-  FREE_TEXT("Event: ", "Thread \"", "Caused by: ", "Suppressed: ", "rror: "),
-  HOST("Host:", "uname:"),
-  MEMORY("\"", "Exception <", "- ", ":  "),
-  PATH("/", "\\", "@");
+  /** "Command Line: ", "jvm_args", "java_command", "Picked up" and "ccstr". */
+  ARGUMENTS("ne: ", "vm_", "a_c", " up", "ccs"),
+  /** A name with a value, or ": Bearer" and ": Basic". */
+  ASSIGNMENT("=", ": B"),
+  /** The variables that HotSpot prints, and "Variables:". */
+  ENVIRONMENT("VA_", "[DEHY]=", "es:"),
+  /** "Event: ", "Caused by: ", "Suppressed: ", "error: " and the name of a thread. */
+  FREE_TEXT("[tydr]: ", "d \""),
+  /** "/home/", "/Users/", "hsperfdata_" and any path of Windows. */
+  HOME("me/", "rs/", "ta_", "\\"),
+  /** "Host:" and "uname:". */
+  HOST("st:", "me:"),
+  /** A field or an element, "{oop(", "Exception <" and a row of a dump. */
+  MEMORY("- ", "p(", "n <", "[0123456789abcdefABCDEF]:  "),
+  SLASH("/"),
+  URL_CREDENTIALS("@");
 
-  private static final int END = 3;
   private static final long[] PLACES_OF_CHAR = new long[256];
-
   private static final long FIRST_PLACES;
 
   static {
+    Pattern onePlace = Pattern.compile("\\[(.+?)]|.");
     long first = 0;
-    int place = 0;
+    int count = 0;
     for (Cue cue : values()) {
-      for (String text : cue.texts) {
-        first |= 1L << place;
-        for (int i = Math.max(0, text.length() - END); i < text.length(); i++) {
-          PLACES_OF_CHAR[text.charAt(i)] |= 1L << place++;
+      for (String fragment : cue.fragments) {
+        first |= 1L << count;
+        for (MatchResult place : onePlace.matcher(fragment).results().toList()) {
+          String characters = place.group(place.start(1) < 0 ? 0 : 1);
+          for (int i = 0; i < characters.length(); i++) {
+            PLACES_OF_CHAR[characters.charAt(i)] |= 1L << count;
+          }
+          count++;
         }
-        cue.lastPlaces |= 1L << (place - 1);
+        cue.lastPlaces |= 1L << (count - 1);
       }
     }
-    if (place > Long.SIZE) {
+    if (count > Long.SIZE) {
       throw new IllegalStateException("the cues do not fit into a long");
     }
     FIRST_PLACES = first;
   }
 
-  final List<String> texts;
+  private final List<String> fragments;
   private long lastPlaces;
 
-  Cue(String... texts) {
-    this.texts = List.of(texts);
+  Cue(String... fragments) {
+    this.fragments = List.of(fragments);
   }
 
   /** Bits that {@link #mayBeIn} reads. */

@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.scrub;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -90,10 +91,6 @@ final class Lines {
     return cue.mayBeIn(cues[index]);
   }
 
-  boolean has(int index, Cue cue) {
-    return mayHave(index, cue) && hasAny(index, cue.texts);
-  }
-
   boolean blankFollows(int index) {
     String lineBreak = text.substring(end(index), start(index + 1));
     return lineBreak.indexOf('\n') != lineBreak.lastIndexOf('\n');
@@ -119,16 +116,46 @@ final class Lines {
 
   @Override
   public String toString() {
-    int length = text.length();
-    for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
-      length += get(i).length() - (end(i) - start(i));
-    }
-    StringBuilder result = new StringBuilder(length);
+    StringBuilder result = new StringBuilder(length());
+    copyTo(result::append);
+    return result.toString();
+  }
+
+  /** For a text of one char a byte. It spares the two copies that lead to a string. */
+  @SuppressWarnings("deprecation") // Dropping each char's high byte is what is wanted.
+  byte[] toBytes() {
+    ByteBuffer result = ByteBuffer.allocate(length());
+    copyTo(
+        (source, from, to) -> {
+          source.getBytes(from, to, result.array(), result.position());
+          result.position(result.position() + to - from);
+        });
+    return result.array();
+  }
+
+  private interface Sink {
+    void add(String source, int from, int to);
+  }
+
+  private void copyTo(Sink sink) {
     int copied = 0;
     for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
-      result.append(text, copied, start(i)).append(get(i));
-      copied = dropped.get(i) ? start(i + 1) : end(i);
+      sink.add(text, copied, start(i));
+      sink.add(get(i), 0, get(i).length());
+      copied = endOfReplaced(i);
     }
-    return result.append(text, copied, text.length()).toString();
+    sink.add(text, copied, text.length());
+  }
+
+  private int length() {
+    int length = text.length();
+    for (int i = changed.nextSetBit(0); i >= 0; i = changed.nextSetBit(i + 1)) {
+      length += get(i).length() - (endOfReplaced(i) - start(i));
+    }
+    return length;
+  }
+
+  private int endOfReplaced(int index) {
+    return dropped.get(index) ? start(index + 1) : end(index);
   }
 }

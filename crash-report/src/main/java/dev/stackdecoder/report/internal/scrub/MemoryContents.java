@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.scrub;
 
 import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
+import static dev.stackdecoder.report.internal.scrub.Search.find;
 
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -83,21 +84,6 @@ final class MemoryContents {
     return field == null || (constant != null && constant.start() < field.start())
         ? constant
         : field;
-  }
-
-  /** Tries a pattern only where the text stands that all its matches start with. */
-  private static @Nullable MatchResult find(String line, String start, Pattern pattern) {
-    int at = line.indexOf(start);
-    if (at < 0) {
-      return null;
-    }
-    Matcher matcher = pattern.matcher(line).useTransparentBounds(true);
-    for (; at >= 0 && at < line.length(); at = line.indexOf(start, at + 1)) {
-      if (matcher.region(at, line.length()).lookingAt()) {
-        return matcher;
-      }
-    }
-    return null;
   }
 
   /** Removes a value that may have several lines, or be cut short, and gives its last line. */

@@ -126,7 +126,7 @@ final class PrivateWords {
   }
 
   private boolean mentionsUser(String line) {
-    return !users.isEmpty() && users.stream().anyMatch(line.toLowerCase(Locale.ROOT)::contains);
+    return knowUser() && users.stream().anyMatch(line.toLowerCase(Locale.ROOT)::contains);
   }
 
   private static String anonymousHome(MatchResult home) {
@@ -136,6 +136,14 @@ final class PrivateWords {
 
   private String anonymousFolder(MatchResult folder) {
     return users.contains(folder.group().toLowerCase(Locale.ROOT)) ? USER : "$0";
+  }
+
+  boolean knowUser() {
+    return !users.isEmpty();
+  }
+
+  boolean knowAny() {
+    return !learned.isEmpty();
   }
 
   /** Whether {@link #inFreeText} could find anything. */

@@ -1,7 +1,5 @@
 package dev.stackdecoder.report.internal.scrub;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.stackdecoder.report.internal.model.LogText;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +41,7 @@ public final class Scrubber {
 
   /** Scrubs the bytes of a file that is not compressed. UTF-16 comes out as UTF-8. */
   public static byte[] scrub(byte[] log, Dumps dumps) {
-    return scrub(LogText.rawOf(log), dumps).getBytes(ISO_8859_1);
+    return new Scrubber(LogText.rawOf(log)).run(dumps).toBytes();
   }
 
   /** Keeps registers and stack dumps. */
@@ -64,12 +62,12 @@ public final class Scrubber {
   public static String scrub(String log, Dumps dumps, Map<String, String> settings) {
     Scrubber scrubber = new Scrubber(log);
     settings.forEach(scrubber.words::learnSetting);
-    return scrubber.run(dumps);
+    return scrubber.run(dumps).toString();
   }
 
-  private String run(Dumps dumps) {
+  private Lines run(Dumps dumps) {
     for (int i = 0; i < lines.count(); i++) {
-      if (lines.mayHave(i, Cue.PATH)
+      if (lines.mayHave(i, Cue.HOME)
           && PrivateWords.mayHaveHome(lines.get(i))
           && !isJavaFrame(lines.get(i))) {
         words.learnUsers(lines.get(i));
@@ -83,28 +81,35 @@ public final class Scrubber {
       MemoryContents.dropDumps(lines);
     }
     for (int i = 0; i < lines.count(); i++) {
-      if (!lines.mayHave(i, Cue.PATH) && !lines.mayHave(i, Cue.FREE_TEXT)) {
-        continue;
-      }
-      String clean = withoutPrivateWords(i);
-      if (!clean.equals(lines.get(i)) && !isJavaFrame(lines.get(i))) {
-        lines.set(i, clean);
-      }
+      removePrivateWords(i);
     }
-    return lines.toString();
+    return lines;
   }
 
-  private String withoutPrivateWords(int index) {
-    String line = lines.get(index);
-    String result =
-        lines.mayHave(index, Cue.PATH) ? words.inPaths(Secrets.withoutUrlCredentials(line)) : line;
-    boolean suspect =
-        lines.mayHave(index, Cue.FREE_TEXT) && (Secrets.mayAssign(result) || words.occurIn(result));
-    int free = suspect ? startOfFreeText(result) : -1;
+  private void removePrivateWords(int index) {
+    boolean inPath =
+        lines.mayHave(index, Cue.HOME)
+            || lines.mayHave(index, Cue.URL_CREDENTIALS)
+            || (words.knowUser() && lines.mayHave(index, Cue.SLASH));
+    boolean inText =
+        lines.mayHave(index, Cue.FREE_TEXT)
+            && (words.knowAny() || lines.mayHave(index, Cue.ASSIGNMENT));
+    if (inPath || inText) {
+      String line = lines.get(index);
+      String clean = inPath ? words.inPaths(Secrets.withoutUrlCredentials(line)) : line;
+      clean = inText ? inFreeText(clean) : clean;
+      if (!clean.equals(line) && !isJavaFrame(line)) {
+        lines.set(index, clean);
+      }
+    }
+  }
+
+  private String inFreeText(String line) {
+    int free = Secrets.mayAssign(line) || words.occurIn(line) ? startOfFreeText(line) : -1;
     return free < 0
-        ? result
-        : result.substring(0, free)
-            + words.inFreeText(Secrets.withoutAssignments(result.substring(free)));
+        ? line
+        : line.substring(0, free)
+            + words.inFreeText(Secrets.withoutAssignments(line.substring(free)));
   }
 
   private static int startOfFreeText(String line) {

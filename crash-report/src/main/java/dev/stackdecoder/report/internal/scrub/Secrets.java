@@ -77,7 +77,8 @@ final class Secrets {
       while (at < text.length() && isOfName(text.charAt(at))) {
         at++;
       }
-      int value = at > name && at - name <= LONGEST_NAME ? startOfValue(text, at) : -1;
+      boolean named = at > name && at - name <= LONGEST_NAME && at < text.length();
+      int value = named && text.charAt(at) != ' ' ? startOfValue(text, at) : -1;
       if (value >= 0 && isSecretName(text.substring(name, at))) {
         result.append(text, copied, value).append(REMOVED);
         copied = endOfValue(text, value);

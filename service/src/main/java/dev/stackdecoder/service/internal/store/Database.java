@@ -28,7 +28,7 @@ public final class Database implements AutoCloseable {
   private final Jdbi writers;
   private final SharedCommits sharedCommits;
   private final KeptStatements keptStatements = new KeptStatements();
-private final boolean sqlite;
+  private final boolean sqlite;
 
   private Database(String url) {
     sqlite = url.startsWith("jdbc:sqlite:");
@@ -122,7 +122,10 @@ private final boolean sqlite;
   }
 
   /** As {@link #write}, for a frequent and small change that may share its transaction. */
-  boolean insert(Predicate<Writes> transaction) { return sqlite ? sharedCommits.run(sql -> transaction.test(keptStatements.in(sql))) : write(sql -> transaction.test(sql::execute));
+  boolean insert(Predicate<Writes> transaction) {
+    return sqlite
+        ? sharedCommits.run(sql -> transaction.test(keptStatements.in(sql)))
+        : write(sql -> transaction.test(sql::execute));
   }
 
   void change(Consumer<Handle> transaction) {

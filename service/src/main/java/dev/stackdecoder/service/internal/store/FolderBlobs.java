@@ -31,8 +31,9 @@ public final class FolderBlobs implements Blobs {
     Path unfinished = scratch.newPath();
     try {
       publish(Files.write(unfinished, content), key);
-    } finally {
+    } catch (IOException | RuntimeException e) {
       Files.deleteIfExists(unfinished);
+      throw e;
     }
   }
 
