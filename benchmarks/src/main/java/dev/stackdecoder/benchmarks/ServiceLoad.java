@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -35,7 +36,7 @@ public final class ServiceLoad {
   private static final int CLIENTS = 8;
   private static final int BATCH = 1000;
   private static final int WARM_UPS = 20;
-  private static final int RUNS = 5;
+  private static final int RUNS = 25;
   private static final int ROUNDS = 4;
   private static final int GROUPS = 200;
 
@@ -129,18 +130,22 @@ public final class ServiceLoad {
   private void intake() throws Exception {
     try (BodyStore plain = new BodyStore(scratch.resolve("plain"));
         Service service = start("intake", 0)) {
-      double[][] rates = new double[3][WARM_UPS + RUNS];
-      for (int run = 0; run < WARM_UPS + RUNS; run++) {
-        rates[0][run] = batchRate(service.url() + "/api/v1/crashes");
-        rates[1][run] = batchRate(plain.fileUrl());
-        rates[2][run] = batchRate(plain.fileAndRowUrl());
+      double[] ours = new double[WARM_UPS + RUNS];
+      double[] stored = new double[ours.length];
+      double[] ratios = new double[ours.length];
+      for (int run = 0; run < ours.length; run++) {
+        ours[run] = batchRate(service.url() + "/api/v1/crashes");
+        stored[run] = batchRate(plain.url());
+        ratios[run] = ours[run] / stored[run];
       }
-      double ours = Medians.after(WARM_UPS, rates[0]);
-      double file = Medians.after(WARM_UPS, rates[1]);
-      double fileAndRow = Medians.after(WARM_UPS, rates[2]);
-      String row = "Intake: %.0f logs/s; only storing %s: %.0f/s; ratio %.2f%n";
-      System.out.printf(row, ours, "a file", file, ours / file);
-      System.out.printf(row, ours, "a file and a row", fileAndRow, ours / fileAndRow);
+      Arrays.sort(ratios, WARM_UPS, ratios.length);
+      System.out.printf(
+          "Intake: %.0f logs/s; only storing the body: %.0f/s; ratio %.2f (quartiles %.2f, %.2f)%n",
+          Medians.after(WARM_UPS, ours),
+          Medians.after(WARM_UPS, stored),
+          Medians.after(WARM_UPS, ratios),
+          ratios[WARM_UPS + RUNS / 4],
+          ratios[WARM_UPS + RUNS * 3 / 4]);
     }
   }
 

@@ -4,7 +4,6 @@ import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -146,7 +145,11 @@ final class Arguments {
   }
 
   private static boolean isPrivate(String name) {
-    return Secrets.isSecretName(name)
-        || PRIVATE_ENDINGS.stream().anyMatch(name.toLowerCase(Locale.ROOT)::endsWith);
+    for (String ending : PRIVATE_ENDINGS) {
+      if (name.regionMatches(true, name.length() - ending.length(), ending, 0, ending.length())) {
+        return true;
+      }
+    }
+    return Secrets.isSecretName(name);
   }
 }

@@ -59,7 +59,7 @@ final class MemoryContents {
       String line = lines.get(i);
       MatchResult string = line.indexOf('"') < 0 ? null : stringStart(line);
       MatchResult message = line.indexOf('<') < 0 ? null : find(line, "Exception <", MESSAGE_START);
-      MatchResult element = find(line, "- ", ARRAY_ELEMENT);
+      MatchResult element = line.contains(": ") ? find(line, "- ", ARRAY_ELEMENT) : null;
       MatchResult row = mayShowText(line) ? find(line, "0x", DUMP_ROW) : null;
       if (message != null && !LINKAGE_ERROR.matcher(message.group(1)).matches()) {
         i = removeValue(lines, i, message.end(), MESSAGE_END, "> (0x0)");

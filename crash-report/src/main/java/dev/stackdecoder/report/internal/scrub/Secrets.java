@@ -73,19 +73,23 @@ final class Secrets {
     StringBuilder result = new StringBuilder();
     int copied = 0;
     for (int at = 0; at < text.length(); at++) {
-      int name = at;
-      while (at < text.length() && isOfName(text.charAt(at))) {
-        at++;
-      }
-      boolean named = at > name && at - name <= LONGEST_NAME && at < text.length();
-      int value = named && text.charAt(at) != ' ' ? startOfValue(text, at) : -1;
-      if (value >= 0 && isSecretName(text.substring(name, at))) {
+      char c = text.charAt(at);
+      int value = c == '=' || c == ':' ? startOfValue(text, at) : -1;
+      if (value >= 0 && endsInSecretName(text, copied, at)) {
         result.append(text, copied, value).append(REMOVED);
         copied = endOfValue(text, value);
         at = copied - 1;
       }
     }
     return copied == 0 ? text : result.append(text, copied, text.length()).toString();
+  }
+
+  private static boolean endsInSecretName(String text, int start, int end) {
+    int name = end;
+    while (name > start && isOfName(text.charAt(name - 1))) {
+      name--;
+    }
+    return name < end && end - name <= LONGEST_NAME && isSecretName(text.substring(name, end));
   }
 
   private static boolean isOfName(char c) {

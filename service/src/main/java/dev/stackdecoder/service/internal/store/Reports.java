@@ -2,15 +2,11 @@ package dev.stackdecoder.service.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.luben.zstd.ZstdCompressCtx;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.report.internal.upload.ContextJson;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -67,7 +63,7 @@ public final class Reports {
     String id = Ids.at(now);
     String logKey = crash.log().length == 0 ? null : LOG_FOLDER.format(now) + id + ".zst";
     if (logKey != null) {
-      blobs.put(logKey, compressed(crash.log()));
+      blobs.put(logKey, LogCompression.compress(crash.log()));
     }
     // If this throws, the commit may still have happened, so the log must stay.
     boolean added =
@@ -98,13 +94,6 @@ public final class Reports {
       blobs.delete(logKey);
     }
     return same(app, sameness).orElseThrow(() -> new IOException("its twin was just deleted"));
-  }
-
-  /** With gzip, this step would take longer than storing. */
-  private static byte[] compressed(byte[] log) {
-    try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
-      return zstd.setLevel(1).setChecksum(true).compress(log);
-    }
   }
 
   private static void addContext(Writes sql, String id, CrashContext context) {
@@ -157,8 +146,8 @@ public final class Reports {
     }
     try {
       byte[] stored = blobs.get(report.logKey());
-      try (InputStream in = new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(stored))) {
-        return in.readAllBytes();
+      try {
+        return LogCompression.decompress(stored);
       } catch (IOException e) {
         throw new UnreadableFileException("the log", "is damaged in the blob store", e);
       }
