@@ -27,6 +27,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.PreEncodedHttpField;
+import org.eclipse.jetty.server.Request;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +41,17 @@ public final class Server implements AutoCloseable {
   private static final String ROUTE = "route";
   private static final Duration GRACE = Duration.ofSeconds(10);
   private static final int RETRY_AFTER_OUTAGE = 5;
+
+  /** The headers of every answer that tell a browser what not to do with it. */
+  private static final List<HttpField> GUARDS =
+      List.of(
+          new PreEncodedHttpField("X-Content-Type-Options", "nosniff"),
+          new PreEncodedHttpField("Cache-Control", "no-store"),
+          new PreEncodedHttpField("Referrer-Policy", "same-origin"),
+          new PreEncodedHttpField(
+              "Content-Security-Policy",
+              "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
+                  + " form-action 'self'; frame-ancestors 'none'; base-uri 'none'"));
 
   private final Tokens tokens;
   private final BiConsumer<Context, Problem> problemPage;
@@ -59,7 +74,7 @@ public final class Server implements AutoCloseable {
               config.http.prefer405over404 = true;
               config.http.compressionStrategy = CompressionStrategy.NONE;
               config.requestLogger.http((request, millis) -> time(meters, request, millis));
-              config.routes.before(Server::setHeaders);
+              config.jetty.modifyHttpConfiguration(http -> http.addCustomizer(Server::addGuards));
               config.routes.beforeMatched(this::authorise);
               config.events.handlerAdded(route -> addHead(config.routes, route));
               config.routes.exception(Exception.class, this::answer);
@@ -109,14 +124,9 @@ public final class Server implements AutoCloseable {
     return javalin.port();
   }
 
-  private static void setHeaders(Context request) {
-    request.header("X-Content-Type-Options", "nosniff");
-    request.header("Cache-Control", "no-store");
-    request.header("Referrer-Policy", "same-origin");
-    request.header(
-        "Content-Security-Policy",
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
-            + " form-action 'self'; frame-ancestors 'none'; base-uri 'none'");
+  private static Request addGuards(Request request, HttpFields.Mutable answer) {
+    GUARDS.forEach(answer::add);
+    return request;
   }
 
   private void authorise(Context request) {

@@ -27,7 +27,7 @@ public final class Database implements AutoCloseable {
   private final Jdbi readers;
   private final Jdbi writers;
   private final SharedCommits sharedCommits;
-  private final KeptStatements keptStatements = new KeptStatements();
+
   private final boolean sqlite;
 
   private Database(String url) {
@@ -37,7 +37,7 @@ public final class Database implements AutoCloseable {
     readPool = pool(url, "read", CONNECTIONS);
     writers = Jdbi.create(writePool);
     readers = Jdbi.create(readPool);
-    sharedCommits = new SharedCommits(writers);
+    sharedCommits = new SharedCommits(writePool);
   }
 
   public static String sqliteUrl(Path file) {
@@ -123,9 +123,7 @@ public final class Database implements AutoCloseable {
 
   /** As {@link #write}, for a frequent and small change that may share its transaction. */
   boolean insert(Predicate<Writes> transaction) {
-    return sqlite
-        ? sharedCommits.run(sql -> transaction.test(keptStatements.in(sql)))
-        : write(sql -> transaction.test(sql::execute));
+    return sqlite ? sharedCommits.run(transaction) : write(sql -> transaction.test(sql::execute));
   }
 
   void change(Consumer<Handle> transaction) {

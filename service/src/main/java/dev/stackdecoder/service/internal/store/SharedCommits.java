@@ -5,27 +5,26 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Predicate;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
+import javax.sql.DataSource;
 
 /**
  * Runs the changes that arrive during one commit together in the next, so that SQLite's one writer
  * waits for the disk once for all of them. If one fails, all of its transaction do.
  */
 final class SharedCommits {
-  private final Jdbi writer;
+  private final KeptStatements writer;
   private final List<Change> waiting = new ArrayList<>();
   private boolean committing;
 
   private record Change(
-      Predicate<Handle> work, CompletableFuture<Void> turn, CompletableFuture<Boolean> outcome) {}
+      Predicate<Writes> work, CompletableFuture<Void> turn, CompletableFuture<Boolean> outcome) {}
 
-  SharedCommits(Jdbi writer) {
-    this.writer = writer;
+  SharedCommits(DataSource writer) {
+    this.writer = new KeptStatements(writer);
   }
 
   /** Gives the work's result once it is durable. */
-  boolean run(Predicate<Handle> work) {
+  boolean run(Predicate<Writes> work) {
     Change own = new Change(work, new CompletableFuture<>(), new CompletableFuture<>());
     synchronized (this) {
       waiting.add(own);

@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -9,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,10 +19,12 @@ class SharedCommitsTest {
 
   @Test
   void exactlyTheChangesThatReturnedAreStored(@TempDir Path folder) throws Exception {
-    Jdbi database = Jdbi.create(Database.sqliteUrl(folder.resolve("test.db")));
+    HikariDataSource pool = new HikariDataSource();
+    pool.setJdbcUrl(Database.sqliteUrl(folder.resolve("test.db")));
+    Jdbi database = Jdbi.create(pool);
     database.useHandle(sql -> sql.execute("CREATE TABLE numbers (n INTEGER)"));
-    SharedCommits commits = new SharedCommits(database);
-    Set<Handle> transactions = ConcurrentHashMap.newKeySet();
+    SharedCommits commits = new SharedCommits(pool);
+    Set<Writes> transactions = ConcurrentHashMap.newKeySet();
     Set<Integer> acknowledged = ConcurrentHashMap.newKeySet();
     Set<Integer> refused = ConcurrentHashMap.newKeySet();
     ExecutorService clients = Executors.newFixedThreadPool(8);
