@@ -15,6 +15,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpHeaders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,6 +85,23 @@ class AccessTest {
             .as(url)
             .isEqualTo(forUploader);
       }
+    }
+  }
+
+  @Test
+  void everyAnswerTellsBrowsersWhatNotToDo() throws Exception {
+    for (String path :
+        List.of("/login", "/crashes", CRASHES, CRASHES + "/0", "/no", "/assets/style.css")) {
+      HttpHeaders headers = node.send("GET", path, "").headers();
+      assertThat(headers.allValues("X-Content-Type-Options")).as(path).containsExactly("nosniff");
+      assertThat(headers.allValues("Content-Security-Policy"))
+          .as(path)
+          .singleElement()
+          .asString()
+          .startsWith("default-src 'none';");
+      assertThat(headers.allValues("Cache-Control"))
+          .as(path)
+          .containsExactly(path.startsWith("/assets") ? "max-age=600" : "no-store");
     }
   }
 

@@ -118,6 +118,25 @@ class ScrubberTest {
           0x10 - 0x20 \\\\fileserver\\apps\\x.dll | 0x10 - 0x20 \\\\host\\apps\\x.dll
           0x10 /Users/ann/x.dylib | 0x10 /Users/user/x.dylib
           0x10 /home/libx.so |
+          0x10 /home/ann/x.so | 0x10 /home/user/x.so
+          0x10 /tmp/hsperfdata_ann/7 | 0x10 /tmp/hsperfdata_user/7
+          open ftp://ann:pw@files | open ftp://<removed>@files
+          Command Line: -Dpw=a | Command Line: -Dpw=<removed>
+          JAVA_OPTS=a | JAVA_OPTS=<removed>
+          JRE_HOME=a | JRE_HOME=<removed>
+          CLASSPATH=a | CLASSPATH=<removed>
+          LD_PRELOAD=a | LD_PRELOAD=<removed>
+          DISPLAY=a | DISPLAY=<removed>
+          Event: 1.0 token=a | Event: 1.0 token=<removed>
+          Caused by: Authorization: Bearer a | Caused by: Authorization: Bearer <removed>
+          Suppressed: pwd='a b' key=c size=3 | Suppressed: pwd=<removed> key=<removed> size=3
+          '# fatal error: pin=1' | '# fatal error: pin=<removed>'
+          JavaThread "pin=1" | JavaThread "pin=<removed>"
+          mov r10,0x10 ; {oop("hunter22"{0x10})} | mov r10,0x10 ; {oop("<removed>"{0x10})}
+          Exception <a 'E': no card> (0x1) | Exception <a 'E': <removed>> (0x1)
+          0x00007f609a1fe85F:   64726163   card | 0x00007f609a1fe85F:   64726163
+          Host: box7, AMD EPYC | Host: host, AMD EPYC
+          uname: Linux box7 6.1.0 | uname: Linux host 6.1.0
           Host: AArch64, 4 cores, 7G |
           uname:Linux 4.15.0-24-generic #26 |
           """)
@@ -125,6 +144,18 @@ class ScrubberTest {
     String scrubbed = Scrubber.scrub(line);
     assertThat(scrubbed).isEqualTo(expected == null ? line : expected);
     assertThat(Scrubber.scrub(scrubbed)).isEqualTo(scrubbed);
+  }
+
+  @Test
+  void bytesComeOutAsTextDoes() {
+    for (Dumps dumps : Dumps.values()) {
+      for (String log :
+          List.of("", "\n", LOG, LOG.strip(), LOG.replace("\n", "\u00e9\r\n").repeat(40))) {
+        assertThat(Scrubber.scrub(log.getBytes(ISO_8859_1), dumps))
+            .asString(ISO_8859_1)
+            .isEqualTo(Scrubber.scrub(log, dumps));
+      }
+    }
   }
 
   @Test

@@ -57,5 +57,6 @@ class SharedCommitsTest {
     assertThat(stored).containsExactlyInAnyOrderElementsOf(acknowledged);
     assertThat(refused).contains(50, 150, 250, 350).hasSize(CHANGES - stored.size());
     assertThat(transactions).hasSizeLessThan(stored.size());
+    pool.close();
   }
 }
