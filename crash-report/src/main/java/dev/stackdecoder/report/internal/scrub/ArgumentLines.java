@@ -69,7 +69,10 @@ final class ArgumentLines {
   }
 
   private static boolean endsWithCommand(String text, String command) {
-    return !command.isEmpty() && (text.equals(command) || text.endsWith(" " + command));
+    int start = text.length() - command.length();
+    return !command.isEmpty()
+        && text.endsWith(command)
+        && (start == 0 || text.charAt(start - 1) == ' ');
   }
 
   private static String command(Lines lines) {

@@ -13,13 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class Lines {
   private static final int USUAL_COUNT = 1024;
 
+  /** A shorter line is copied anew for each rule, since its string would far outweigh it. */
+  private static final int SHORTEST_KEPT = 16;
+
   private final String text;
   private final long[] cues;
   private final @Nullable String[] contents;
   private final BitSet changed = new BitSet();
   private final BitSet dropped = new BitSet();
 
-  /** For each line where its break starts, and where the next line does. */
+  /** Two offsets for each line: where its break starts, and where the next line starts. */
   private int[] ends = new int[2 * USUAL_COUNT];
 
   private int count;
@@ -74,7 +77,7 @@ final class Lines {
     String content = contents[index];
     if (content == null) {
       content = text.substring(start(index), end(index));
-      contents[index] = content;
+      contents[index] = content.length() < SHORTEST_KEPT ? null : content;
     }
     return content;
   }

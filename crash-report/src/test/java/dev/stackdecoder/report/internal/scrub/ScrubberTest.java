@@ -134,7 +134,6 @@ class ScrubberTest {
           JavaThread "pin=1" | JavaThread "pin=<removed>"
           mov r10,0x10 ; {oop("hunter22"{0x10})} | mov r10,0x10 ; {oop("<removed>"{0x10})}
           Exception <a 'E': no card> (0x1) | Exception <a 'E': <removed>> (0x1)
-          0x00007f609a1fe85F:   64726163   card | 0x00007f609a1fe85F:   64726163
           Host: box7, AMD EPYC | Host: host, AMD EPYC
           uname: Linux box7 6.1.0 | uname: Linux host 6.1.0
           Host: AArch64, 4 cores, 7G |
@@ -144,6 +143,14 @@ class ScrubberTest {
     String scrubbed = Scrubber.scrub(line);
     assertThat(scrubbed).isEqualTo(expected == null ? line : expected);
     assertThat(Scrubber.scrub(scrubbed)).isEqualTo(scrubbed);
+  }
+
+  @Test
+  void removesTheTextOfADumpRowAtAnyAddress() {
+    for (char digit : "0123456789abcdefABCDEF".toCharArray()) {
+      String row = "0x00007f609a1fe85" + digit + ":   64726163";
+      assertThat(Scrubber.scrub(row + "   card")).isEqualTo(row);
+    }
   }
 
   @Test
@@ -202,6 +209,14 @@ class ScrubberTest {
     for (String start : List.of("jvm_args: ", "java_command: ", "Event: \"(")) {
       assertThat(Scrubber.scrub(start + unit.repeat(300_000 / unit.length()))).startsWith(start);
     }
+  }
+
+  /** Copying the command for each line would move two terabytes. */
+  @Test
+  @Timeout(120)
+  void endsOnALongCommandAndManyCommandLines() {
+    String log = "java_command: " + "a".repeat(20_000_000) + "\nCommand Line: x".repeat(100_000);
+    assertThat(Scrubber.scrub(log).length()).isEqualTo(log.length());
   }
 
   @Test
