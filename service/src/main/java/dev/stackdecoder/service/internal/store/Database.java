@@ -27,7 +27,6 @@ public final class Database implements AutoCloseable {
   private final Jdbi readers;
   private final Jdbi writers;
   private final SharedCommits sharedCommits;
-
   private final boolean sqlite;
 
   private Database(String url) {

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.ConnectionException;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * connection.
  */
 final class KeptStatements {
+  private static final long NANOS_BETWEEN_ROLLBACKS = 10_000_000;
+
   private final DataSource writer;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
   private @Nullable Connection owner;
@@ -49,12 +52,23 @@ final class KeptStatements {
       sql.execute("COMMIT");
       return result;
     } catch (RuntimeException | Error e) {
+      rollBack(sql, e);
+      throw e;
+    }
+  }
+
+  /** Waits out a full heap, since the connection's next user would commit the half that is done. */
+  private static void rollBack(Writes sql, Throwable cause) {
+    while (true) {
       try {
         sql.execute("ROLLBACK");
+        return;
       } catch (JdbiException rolledBackAlready) {
-        e.addSuppressed(rolledBackAlready);
+        cause.addSuppressed(rolledBackAlready);
+        return;
+      } catch (OutOfMemoryError e) {
+        LockSupport.parkNanos(NANOS_BETWEEN_ROLLBACKS);
       }
-      throw e;
     }
   }
 

@@ -4,13 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sqlite.SQLiteDataSource;
 
 class KeptStatementsTest {
   private final HikariDataSource pool = new HikariDataSource();
@@ -86,6 +93,49 @@ class KeptStatementsTest {
   void thePoolMayReplaceItsConnection() {
     pool.getHikariPoolMXBean().softEvictConnections();
     add("second");
+    assertThat(stored()).containsExactlyInAnyOrder("first", "second");
+  }
+
+  @Test
+  void aFullHeapLeavesNoTransactionOpen() throws SQLException {
+    AtomicInteger rollbacks = new AtomicInteger();
+    Connection real = DriverManager.getConnection(pool.getJdbcUrl());
+    InvocationHandler shortOfMemory =
+        (self, method, arguments) -> {
+          if (arguments != null
+              && "ROLLBACK".equals(arguments[0])
+              && rollbacks.incrementAndGet() < 3) {
+            throw new OutOfMemoryError();
+          }
+          return switch (method.getName()) {
+            case "unwrap" -> self;
+            case "close" -> null;
+            default -> method.invoke(real, arguments);
+          };
+        };
+    KeptStatements starved =
+        new KeptStatements(
+            new SQLiteDataSource() {
+              @Override
+              public Connection getConnection() {
+                return (Connection)
+                    Proxy.newProxyInstance(
+                        getClass().getClassLoader(),
+                        new Class<?>[] {Connection.class},
+                        shortOfMemory);
+              }
+            });
+    try (real) {
+      assertThatThrownBy(
+              () ->
+                  starved.inTransaction(
+                      sql -> {
+                        sql.execute("INSERT INTO words VALUES ('half')");
+                        throw new OutOfMemoryError();
+                      }))
+          .isInstanceOf(OutOfMemoryError.class);
+      add("second");
+    }
     assertThat(stored()).containsExactlyInAnyOrder("first", "second");
   }
 }

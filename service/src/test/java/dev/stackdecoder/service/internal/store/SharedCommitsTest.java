@@ -3,6 +3,7 @@ package dev.stackdecoder.service.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.stackdecoder.testing.Command;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -58,5 +59,16 @@ class SharedCommitsTest {
     assertThat(refused).contains(50, 150, 250, 350).hasSize(CHANGES - stored.size());
     assertThat(transactions).hasSizeLessThan(stored.size());
     pool.close();
+  }
+
+  @Test
+  void aFullHeapLeavesNobodyWaiting() {
+    Command child =
+        Command.of(
+            Path.of(System.getProperty("java.home"), "bin/java"),
+            List.of("-Xmx8m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+            List.of(
+                "-cp", System.getProperty("java.class.path"), CommitsOnFullHeap.class.getName()));
+    assertThat(child.output()).contains("still waiting: 0");
   }
 }
