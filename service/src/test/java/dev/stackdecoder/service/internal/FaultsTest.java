@@ -171,4 +171,18 @@ class FaultsTest {
       assertThat(node.counts()).isEqualTo(Map.of("demo::store", stored + 1));
     }
   }
+
+  @Test
+  void aLogTooLargeForTheHeapGets503() throws Exception {
+    ServiceSettings settings = Node.settings(folder.resolve("small"));
+    settings.port = Background.freePort();
+    try (Background process = NodeProcess.start(settings, folder)) {
+      Api api = new Api("http://127.0.0.1:" + settings.port);
+      Api.Reply refusal = api.send("POST", CRASHES, "@\n".repeat(16_000_000));
+      assertThat(refusal.expect(503).path("detail").asText()).contains("memory");
+      assertThat(process.output()).contains("out of memory");
+      // This fits unless the scrubber keeps a string for each line.
+      api.send("POST", CRASHES, "@\n".repeat(4_000_000)).expect(201);
+    }
+  }
 }

@@ -14,6 +14,7 @@ import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.RoutesConfig;
 import io.javalin.event.HandlerMetaInfo;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -75,6 +76,7 @@ public final class Server implements AutoCloseable {
               config.http.compressionStrategy = CompressionStrategy.NONE;
               config.requestLogger.http((request, millis) -> time(meters, request, millis));
               config.jetty.modifyHttpConfiguration(http -> http.addCustomizer(Server::addGuards));
+              config.router.handlerWrapper(Server::survivingFullHeap);
               config.routes.beforeMatched(this::authorise);
               config.events.handlerAdded(route -> addHead(config.routes, route));
               config.routes.exception(Exception.class, this::answer);
@@ -127,6 +129,18 @@ public final class Server implements AutoCloseable {
   private static Request addGuards(Request request, HttpFields.Mutable answer) {
     GUARDS.forEach(answer::add);
     return request;
+  }
+
+  /** Javalin would answer an empty 500, and log nothing that the operator sees. */
+  private static Handler survivingFullHeap(Endpoint endpoint) {
+    return request -> {
+      try {
+        endpoint.handler.handle(request);
+      } catch (OutOfMemoryError e) {
+        LOG.warn("{} {}: out of memory; raise -Xmx", request.method(), route(request));
+        throw new Problem(503, "the service has too little memory for this", RETRY_AFTER_OUTAGE);
+      }
+    };
   }
 
   private void authorise(Context request) {
