@@ -50,7 +50,12 @@ public final class ServiceLoad {
 
   private ServiceLoad(Scratch scratch) throws IOException {
     this.scratch = scratch;
-    log = Files.readString(examples.resolve("hs_err.log"));
+    // As in most real logs, there is a user to remove; here also a host and a password.
+    log =
+        Files.readString(examples.resolve("hs_err.log"))
+            .replace("/opt/demo", "/home/deploy/demo")
+            .replace("Host: ", "Host: node17, ")
+            .replace("-Xmx64m", "-Xmx64m -Ddb.password=changeit");
   }
 
   public static void main(String[] arguments) throws Exception {

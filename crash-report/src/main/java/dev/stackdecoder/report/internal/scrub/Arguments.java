@@ -84,7 +84,9 @@ final class Arguments {
     if (value.equals("true") || value.equals("false")) {
       return value;
     }
-    boolean ofJdk = JDK_PROPERTIES.stream().anyMatch(name::startsWith) && !name.contains("command");
+    boolean ofJdk =
+        JDK_PROPERTIES.contains(name.substring(0, name.indexOf('.') + 1))
+            && !name.contains("command");
     boolean harmless = ofJdk || PLAIN.matcher(value).matches() || PATH.matcher(value).matches();
     return harmless && !isPrivate(name) ? Secrets.withoutAssignments(value) : REMOVED;
   }

@@ -4,18 +4,13 @@ import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The users, hosts and secrets that one part of a log gives away, to be removed from the rest. */
 final class PrivateWords {
-  static final String USER = "user";
   static final String HOST = "host";
 
   private static final int MOST_WORDS = 64;
@@ -25,26 +20,15 @@ final class PrivateWords {
 
   /** Names that tell nothing of a person, and that other things in a log have too. */
   private static final Set<String> COMMON =
-      Set.of(USER, HOST, "root", "java", "app", "lib", "bin", "tmp", "home", "users", "localhost");
+      Set.of(
+          "user", HOST, "root", "java", "app", "lib", "bin", "tmp", "home", "users", "localhost");
 
   private static final Set<String> USER_SETTINGS =
       Set.of("USER", "USERNAME", "LOGNAME", "user.name");
   private static final Set<String> HOST_SETTINGS = Set.of("HOSTNAME", "COMPUTERNAME");
 
-  /** A Windows user's name may hold spaces, but then a folder must follow. */
-  private static final Pattern HOME =
-      Pattern.compile(
-          "(/home/|/Users/|hsperfdata_|(?i:\\\\(?:Users|Documents and Settings|DOCUME~1))\\\\{1,2}+)"
-              + "((?:(?! -)[^\\\\/:;=\"<>|,]){1,64}+(?=[\\\\/])(?<! )"
-              + "|[^\\s\\\\/:;\"'<>|,()\\[\\]]{1,64}+)");
+  final PrivateFolders folders = new PrivateFolders();
 
-  private static final Pattern FILE_NAME =
-      Pattern.compile("(?i)\\.(?:so|jar|dll|exe|dylib|jnilib|log|tmp)(?![a-z])");
-  private static final Pattern FOLDER = Pattern.compile("(?<=[\\\\/])[^\\\\/]{1,64}+(?=[\\\\/])");
-  private static final Pattern NETWORK_SHARE =
-      Pattern.compile("(?<=^|[\\s=;\"])\\\\\\\\[\\w.-]{2,255}+(?=\\\\)");
-
-  private final Set<String> users = new HashSet<>();
   private final Set<String> names = longestFirst();
   private final Set<String> secrets = longestFirst();
   private final List<String> learned = new ArrayList<>();
@@ -56,21 +40,8 @@ final class PrivateWords {
             .thenComparing(Comparator.naturalOrder()));
   }
 
-  /** Spares most lines the pattern. */
-  static boolean mayHaveHome(String line) {
-    return line.indexOf('\\') >= 0
-        || (line.indexOf('/') >= 0
-            && (line.contains("/home/")
-                || line.contains("/Users/")
-                || line.contains("hsperfdata_")));
-  }
-
   void learnUsers(String line) {
-    for (Matcher home = HOME.matcher(line); home.find(); ) {
-      if (!FILE_NAME.matcher(home.group(2)).find()) {
-        learnUser(home.group(2));
-      }
-    }
+    PrivateFolders.owners(line).forEach(this::learnUser);
   }
 
   void learnSetting(String name, String value) {
@@ -95,7 +66,7 @@ final class PrivateWords {
 
   private void learnUser(String name) {
     if (learnName(name)) {
-      users.add(name.toLowerCase(Locale.ROOT));
+      folders.addUser(name);
     }
   }
 
@@ -110,36 +81,6 @@ final class PrivateWords {
       learned.add(name);
     }
     return telling;
-  }
-
-  /** Renames home folders, and any other folder that is named after a user. */
-  String inPaths(String line) {
-    if (!hasPath(line)) {
-      return line;
-    }
-    String result =
-        mayHaveHome(line) ? HOME.matcher(line).replaceAll(PrivateWords::anonymousHome) : line;
-    if (result.contains("\\\\")) {
-      result = NETWORK_SHARE.matcher(result).replaceAll(Matcher.quoteReplacement("\\\\" + HOST));
-    }
-    return mentionsUser(result) ? FOLDER.matcher(result).replaceAll(this::anonymousFolder) : result;
-  }
-
-  private boolean mentionsUser(String line) {
-    return knowUser() && users.stream().anyMatch(line.toLowerCase(Locale.ROOT)::contains);
-  }
-
-  private static String anonymousHome(MatchResult home) {
-    boolean isFile = FILE_NAME.matcher(home.group(2)).find();
-    return isFile ? "$0" : "$1" + USER;
-  }
-
-  private String anonymousFolder(MatchResult folder) {
-    return users.contains(folder.group().toLowerCase(Locale.ROOT)) ? USER : "$0";
-  }
-
-  boolean knowUser() {
-    return !users.isEmpty();
   }
 
   boolean knowAny() {
@@ -185,9 +126,5 @@ final class PrivateWords {
 
   private static boolean continuesWord(char c, String joiners) {
     return Character.isLetterOrDigit(c) || joiners.indexOf(c) >= 0;
-  }
-
-  private static boolean hasPath(String line) {
-    return line.indexOf('/') >= 0 || line.indexOf('\\') >= 0;
   }
 }

@@ -67,9 +67,8 @@ public final class Scrubber {
 
   private Lines run(Dumps dumps) {
     for (int i = 0; i < lines.count(); i++) {
-      if (lines.mayHave(i, Cue.HOME)
-          && PrivateWords.mayHaveHome(lines.get(i))
-          && !isJavaFrame(lines.get(i))) {
+      if (lines.mayHave(i, Cue.HOME) && !isJavaFrame(lines.get(i))) {
+
         words.learnUsers(lines.get(i));
       }
     }
@@ -87,25 +86,25 @@ public final class Scrubber {
   }
 
   private void removePrivateWords(int index) {
-    boolean inPath =
-        lines.mayHave(index, Cue.HOME)
-            || lines.mayHave(index, Cue.URL_CREDENTIALS)
-            || (words.knowUser() && lines.mayHave(index, Cue.SLASH));
-    boolean inText =
-        lines.mayHave(index, Cue.FREE_TEXT)
-            && (words.knowAny() || lines.mayHave(index, Cue.ASSIGNMENT));
-    if (inPath || inText) {
+    boolean inUrl = lines.mayHave(index, Cue.URL_CREDENTIALS);
+    boolean inHome = lines.mayHave(index, Cue.HOME);
+    boolean inPath = words.folders.knowUser() && (inHome || lines.mayHave(index, Cue.SLASH));
+    boolean mayAssign = lines.mayHave(index, Cue.ASSIGNMENT);
+    boolean inText = lines.mayHave(index, Cue.FREE_TEXT) && (mayAssign || words.knowAny());
+    if (inUrl || inHome || inPath || inText) {
       String line = lines.get(index);
-      String clean = inPath ? words.inPaths(Secrets.withoutUrlCredentials(line)) : line;
-      clean = inText ? inFreeText(clean) : clean;
+      String clean = inUrl ? Secrets.withoutUrlCredentials(line) : line;
+      clean = inHome ? PrivateFolders.withoutHomes(clean) : clean;
+      clean = inPath ? words.folders.withoutUsers(clean) : clean;
+      clean = inText ? inFreeText(clean, mayAssign) : clean;
       if (!clean.equals(line) && !isJavaFrame(line)) {
         lines.set(index, clean);
       }
     }
   }
 
-  private String inFreeText(String line) {
-    int free = Secrets.mayAssign(line) || words.occurIn(line) ? startOfFreeText(line) : -1;
+  private String inFreeText(String line, boolean mayAssign) {
+    int free = mayAssign || words.occurIn(line) ? startOfFreeText(line) : -1;
     return free < 0
         ? line
         : line.substring(0, free)

@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class Search {
   private Search() {}
 
+  /** Where a text next stands, or else the end. */
+  static int next(String text, String wanted, int from) {
+    int at = text.indexOf(wanted, from);
+    return at < 0 ? text.length() : at;
+  }
+
   /** Tries a pattern only where the text stands that all its matches start with. */
   static @Nullable MatchResult find(String line, String start, Pattern pattern) {
     int at = line.indexOf(start);

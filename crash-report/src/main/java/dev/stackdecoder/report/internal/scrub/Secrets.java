@@ -61,24 +61,20 @@ final class Secrets {
     return possible ? URL_CREDENTIALS.matcher(text).replaceAll(REMOVED) : text;
   }
 
-  static boolean mayAssign(String text) {
-    return text.indexOf('=') >= 0 || text.contains(": B");
-  }
-
   /** Removes the value of each {@code password=...} and the like. */
   static String withoutAssignments(String text) {
-    if (!mayAssign(text)) {
-      return text;
-    }
-    StringBuilder result = new StringBuilder();
+    StringBuilder result = new StringBuilder(0);
     int copied = 0;
-    for (int at = 0; at < text.length(); at++) {
-      char c = text.charAt(at);
-      int value = c == '=' || c == ':' ? startOfValue(text, at) : -1;
+    int equals = -1;
+    int scheme = -1;
+    for (int at = 0; at < text.length(); at = Math.max(at + 1, copied)) {
+      equals = equals < at ? Search.next(text, "=", at) : equals;
+      scheme = scheme < at ? Search.next(text, ": B", at) : scheme;
+      at = Math.min(equals, scheme);
+      int value = startOfValue(text, at);
       if (value >= 0 && endsInSecretName(text, copied, at)) {
         result.append(text, copied, value).append(REMOVED);
         copied = endOfValue(text, value);
-        at = copied - 1;
       }
     }
     return copied == 0 ? text : result.append(text, copied, text.length()).toString();

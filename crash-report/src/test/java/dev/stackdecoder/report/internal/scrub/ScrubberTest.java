@@ -118,6 +118,9 @@ class ScrubberTest {
           0x10 - 0x20 \\\\fileserver\\apps\\x.dll | 0x10 - 0x20 \\\\host\\apps\\x.dll
           0x10 /Users/ann/x.dylib | 0x10 /Users/user/x.dylib
           0x10 /home/libx.so |
+          c:\\\\DOCUME~1\\\\ann\\\\x.dll | c:\\\\DOCUME~1\\\\user\\\\x.dll
+          c:\\documents and settings\\ann (x) -a\\b | c:\\documents and settings\\user (x) -a\\b
+          /home/ann/a /srv/Ann/b D:\\ANN\\c /anna/ann | /home/user/a /srv/user/b D:\\user\\c /anna/ann
           0x10 /home/ann/x.so | 0x10 /home/user/x.so
           0x10 /tmp/hsperfdata_ann/7 | 0x10 /tmp/hsperfdata_user/7
           open ftp://ann:pw@files | open ftp://<removed>@files
