@@ -100,6 +100,9 @@ final class PrivateWords {
   /** For messages, thread names and arguments. */
   String inFreeText(String text) {
     String result = text;
+    if (!occurIn(text)) {
+      return text;
+    }
     for (String secret : secrets) {
       result = result.replace(secret, REMOVED);
     }
