@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what the address of a bad memory access is. */
 public final class FaultMeaning {
-
   private static final long PAGE = 4096;
 
   /** HotSpot's guard zones take four pages, which may be of 64 KiB. */

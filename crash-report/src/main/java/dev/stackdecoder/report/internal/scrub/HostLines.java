@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 
 /** Removes the machine's name, which some builds print before its CPU and in {@code uname}. */
 final class HostLines {
-
   private static final Pattern BEFORE_CPU =
       Pattern.compile("\\bHost: ([\\w.-]{1,255}+), (?!\\d++ cores)");
   private static final Pattern IN_UNAME =

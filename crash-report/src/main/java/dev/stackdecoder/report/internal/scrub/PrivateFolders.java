@@ -1,5 +1,7 @@
 package dev.stackdecoder.report.internal.scrub;
 
+import static dev.stackdecoder.report.internal.scrub.PrivateWords.USER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -7,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Renames home folders, servers of shares, and any other folder that is named after a user. */
 final class PrivateFolders {
-  private static final String USER = "user";
+
   private static final int LONGEST_FOLDER = 64;
 
   private static final List<String> WINDOWS_HOMES =

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 
 /** The users, hosts and secrets that one part of a log gives away, to be removed from the rest. */
 final class PrivateWords {
+  static final String USER = "user";
   static final String HOST = "host";
 
   private static final int MOST_WORDS = 64;
@@ -20,8 +21,7 @@ final class PrivateWords {
 
   /** Names that tell nothing of a person, and that other things in a log have too. */
   private static final Set<String> COMMON =
-      Set.of(
-          "user", HOST, "root", "java", "app", "lib", "bin", "tmp", "home", "users", "localhost");
+      Set.of(USER, HOST, "root", "java", "app", "lib", "bin", "tmp", "home", "users", "localhost");
 
   private static final Set<String> USER_SETTINGS =
       Set.of("USER", "USERNAME", "LOGNAME", "user.name");
@@ -100,9 +100,6 @@ final class PrivateWords {
   /** For messages, thread names and arguments. */
   String inFreeText(String text) {
     String result = text;
-    if (!occurIn(text)) {
-      return text;
-    }
     for (String secret : secrets) {
       result = result.replace(secret, REMOVED);
     }

@@ -68,7 +68,6 @@ public final class Scrubber {
   private Lines run(Dumps dumps) {
     for (int i = 0; i < lines.count(); i++) {
       if (lines.mayHave(i, Cue.HOME) && !isJavaFrame(lines.get(i))) {
-
         words.learnUsers(lines.get(i));
       }
     }

@@ -73,8 +73,6 @@ public final class Server implements AutoCloseable {
               config.startup.showOldJavalinVersionWarning = false;
               config.startup.startupWatcherEnabled = false;
               config.http.prefer405over404 = true;
-              // Javalin allocates one for each answer, and Jetty has its own behind it.
-              config.http.responseBufferSize = 1 << 12;
               config.http.compressionStrategy = CompressionStrategy.NONE;
               config.requestLogger.http((request, millis) -> time(meters, request, millis));
               config.jetty.modifyHttpConfiguration(http -> http.addCustomizer(Server::addGuards));

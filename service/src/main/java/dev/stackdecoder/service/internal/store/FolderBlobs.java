@@ -31,7 +31,7 @@ public final class FolderBlobs implements Blobs {
     Path unfinished = scratch.newPath();
     try {
       publish(Files.write(unfinished, content), key);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       Files.deleteIfExists(unfinished);
       throw e;
     }
