@@ -3,7 +3,7 @@ package dev.stackdecoder.report.internal.scrub;
 import static dev.stackdecoder.report.internal.scrub.Scrubber.REMOVED;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -29,16 +29,11 @@ final class PrivateWords {
 
   final PrivateFolders folders = new PrivateFolders();
 
-  private final Set<String> names = longestFirst();
-  private final Set<String> secrets = longestFirst();
-  private final List<String> learned = new ArrayList<>();
+  private final Set<Word> names = new TreeSet<>();
+  private final Set<Word> secrets = new TreeSet<>();
 
-  private static Set<String> longestFirst() {
-    return new TreeSet<>(
-        Comparator.comparingInt(String::length)
-            .reversed()
-            .thenComparing(Comparator.naturalOrder()));
-  }
+  /** Both sets, in a form that is quick to walk for each line. */
+  private final List<Word> learned = new ArrayList<>();
 
   void learnUsers(String line) {
     PrivateFolders.owners(line).forEach(this::learnUser);
@@ -56,11 +51,14 @@ final class PrivateWords {
 
   void learnSecret(String value) {
     boolean distinctive = value.length() >= SHORTEST_SECRET && value.length() <= LONGEST_SECRET;
-    if (distinctive
-        && !REMOVED.contains(value)
-        && secrets.size() < MOST_WORDS
-        && secrets.add(value)) {
-      learned.add(value);
+    if (distinctive && !REMOVED.contains(value) && secrets.size() < MOST_WORDS) {
+      add(secrets, new Word(value));
+    }
+  }
+
+  private void add(Set<Word> kind, Word word) {
+    if (kind.add(word)) {
+      learned.add(word);
     }
   }
 
@@ -77,8 +75,8 @@ final class PrivateWords {
             && !COMMON.contains(name.toLowerCase(Locale.ROOT))
             && !REMOVED.contains(name)
             && names.size() < MOST_WORDS;
-    if (telling && names.add(name)) {
-      learned.add(name);
+    if (telling) {
+      add(names, new Word(name));
     }
     return telling;
   }
@@ -89,8 +87,8 @@ final class PrivateWords {
 
   /** Whether {@link #inFreeText} could find anything. */
   boolean occurIn(String text) {
-    for (String word : learned) {
-      if (text.contains(word)) {
+    for (Word word : learned) {
+      if (word.mayBeIn(text)) {
         return true;
       }
     }
@@ -99,20 +97,35 @@ final class PrivateWords {
 
   /** For messages, thread names and arguments. */
   String inFreeText(String text) {
-    String result = text;
-    for (String secret : secrets) {
-      result = result.replace(secret, REMOVED);
-    }
-    for (String name : names) {
+    String result = withoutSecrets(text);
+    for (Word name : names) {
       result = withoutWord(result, name);
     }
     return result;
   }
 
-  private static String withoutWord(String text, String word) {
+  /** All are found before any is replaced, since secrets may overlap. */
+  private String withoutSecrets(String text) {
+    BitSet covered = new BitSet();
+    for (Word secret : secrets) {
+      int length = secret.length();
+      for (int at = secret.nextIn(text, 0); at >= 0; at = secret.nextIn(text, at + length)) {
+        covered.set(at, at + length);
+      }
+    }
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    for (int at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length())) {
+    for (int at = covered.nextSetBit(0); at >= 0; at = covered.nextSetBit(copied)) {
+      result.append(text, copied, at).append(REMOVED);
+      copied = covered.nextClearBit(at);
+    }
+    return copied == 0 ? text : result.append(text, copied, text.length()).toString();
+  }
+
+  private static String withoutWord(String text, Word word) {
+    StringBuilder result = new StringBuilder();
+    int copied = 0;
+    for (int at = word.nextIn(text, 0); at >= 0; at = word.nextIn(text, at + word.length())) {
       int end = at + word.length();
       // After a slash it is part of a path, and paths are rewritten alike in every line.
       boolean starts = at == 0 || !continuesWord(text.charAt(at - 1), "/\\.");

@@ -214,6 +214,31 @@ class ScrubberTest {
     }
   }
 
+  /** Comparing each secret anew at each place would take a trillion steps. */
+  @Test
+  @Timeout(120)
+  void endsOnSecretsThatAlmostMatchEverywhere() {
+    StringBuilder log = new StringBuilder("jvm_args:");
+    for (int i = 0; i < 64; i++) {
+      log.append(" -Dpassword=").append("a".repeat(4000)).append(i).append('b');
+    }
+    String event = "\nEvent: " + "a".repeat(4_000_000);
+    assertThat(Scrubber.scrub(log + event + "a".repeat(4000) + "7b"))
+        .endsWith(event + Scrubber.REMOVED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "abcdef123, def123xyz, abcdef123xyz., <removed>.",
+    "aaaaaaaaab, unused, aaaaaaaaaaab aaaaaaaaa, aa<removed> aaaaaaaaa",
+    "abcabcabcabd, unused, abcabcabcabcabd, abc<removed>",
+    "hunter22, ved>.x, hunter22.x, <removed>.x"
+  })
+  void secretsAreFoundInTheTextAsItCame(String one, String other, String text, String clean) {
+    String log = "jvm_args: -Dpassword=" + one + " -Dtoken=" + other + "\nEvent: " + text;
+    assertThat(Scrubber.scrub(log)).endsWith("\nEvent: " + clean);
+  }
+
   /** Copying the command for each line would move two terabytes. */
   @Test
   @Timeout(120)
