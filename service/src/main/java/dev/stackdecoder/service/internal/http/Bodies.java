@@ -28,13 +28,13 @@ import org.eclipse.jetty.util.Attributes;
 
 /**
  * Reads request bodies into memory, never to disk, where an unscrubbed log must not be. Only a few
- * large ones are held at a time.
+ * large ones are held at a time, and those of middling size share a budget.
  */
 public final class Bodies {
   private static final int SMALL = 1 << 20;
   private static final int CHUNK = 1 << 13;
 
-  /** A client's word on its body's length reserves no more than this. */
+  /** Any request may hold this much, and a client's word on its length reserves no more. */
   private static final int MOST_RESERVED = 1 << 17;
 
   private static final int MOST_PARTS = 16;
@@ -46,14 +46,14 @@ public final class Bodies {
   private final int maxLogBytes;
   private final Semaphore large;
 
+  /** Bytes, for what bodies hold between {@link #MOST_RESERVED} and {@link #SMALL}. */
+  private final Semaphore budget;
+
   public Bodies(int maxLogBytes) {
     this.maxLogBytes = maxLogBytes;
-    large =
-        new Semaphore(
-            (int)
-                Math.max(
-                    1,
-                    Math.min(64, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE / maxLogBytes)));
+    long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE;
+    large = new Semaphore((int) Math.max(1, Math.min(64, affordable / maxLogBytes)));
+    budget = new Semaphore((int) Math.max(SMALL, Math.min(1 << 30, affordable / 2)));
   }
 
   /** To be closed when its bytes are no longer held. */
@@ -103,6 +103,8 @@ public final class Bodies {
   /** The body of one request. */
   public final class Body implements AutoCloseable {
     private final Context request;
+    private long held;
+    private int ofBudget;
     private boolean isLarge;
 
     private Body(Context request) {
@@ -168,6 +170,19 @@ public final class Bodies {
       }
     }
 
+    /** Nobody waits for the budget, since all who wait might hold a part of it. */
+    private void hold(int bytes) {
+      held += bytes;
+      if (held > SMALL) {
+        becomeLarge();
+      } else if (held > MOST_RESERVED) {
+        if (!budget.tryAcquire(bytes)) {
+          throw busy();
+        }
+        ofBudget += bytes;
+      }
+    }
+
     private void becomeLarge() {
       try {
         isLarge = isLarge || large.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
@@ -175,12 +190,17 @@ public final class Bodies {
         Thread.currentThread().interrupt();
       }
       if (!isLarge) {
-        throw new Problem(503, "the service is busy with other large requests", WAIT_SECONDS);
+        throw busy();
       }
+    }
+
+    private static Problem busy() {
+      return new Problem(503, "the service is busy with other large requests", WAIT_SECONDS);
     }
 
     @Override
     public void close() {
+      budget.release(ofBudget);
       large.release(isLarge ? 1 : 0);
     }
 
@@ -195,9 +215,7 @@ public final class Bodies {
 
       @Override
       public synchronized void write(byte[] chunk, int offset, int length) {
-        if (count + length > SMALL) {
-          becomeLarge();
-        }
+        hold(length);
         super.write(chunk, offset, length);
       }
     }
