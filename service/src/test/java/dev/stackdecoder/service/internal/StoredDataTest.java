@@ -2,20 +2,27 @@ package dev.stackdecoder.service.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.testing.Background;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +86,39 @@ class StoredDataTest {
           .forEach(i -> assertHolds(actual.path(i), old.path(i), where + "." + i));
     } else {
       assertThat(actual.toString()).as(where).isEqualTo(old.toString());
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void retentionTakesLogsThatLostTheirReport(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder);
+    String id;
+    try (Node node = Node.start(settings)) {
+      id = node.submit("", Api.exampleLog());
+    }
+    try (Store store = new DataFolder(settings).openStore()) {
+      Report report = store.reports().find(id).orElseThrow();
+      store.reports().deleteStrayLogs(Instant.now().plus(Duration.ofDays(2)));
+      assertThat(store.reports().log(report)).as("it has not expired yet").isNotEmpty();
+
+      LocalDate today = LocalDate.now(ZoneOffset.UTC);
+      String stray = "logs/" + today.minusDays(31) + "/23/stray.zst";
+      List<String> kept = List.of("logs/" + today.minusDays(29) + "/00/young.zst", "a/file");
+      store.blobs().put(stray, new byte[1]);
+      for (String key : kept) {
+        store.blobs().put(key, new byte[1]);
+      }
+      settings.retention = Duration.ofDays(30);
+      try (Node node = Node.start(settings)) {
+        Background.await(
+            "the stray log to go",
+            () -> catchThrowable(() -> store.blobs().get(stray)) instanceof NoSuchFileException);
+        assertThat(node.crash(id).path("state").asText()).isEqualTo("processed");
+      }
+      for (String key : kept) {
+        assertThat(store.blobs().get(key)).hasSize(1);
+      }
     }
   }
 

@@ -19,6 +19,9 @@ public interface Blobs extends AutoCloseable {
   /** Does nothing if there is no such key. */
   void delete(String key) throws IOException;
 
+  /** Deletes all in a folder, such as {@code logs/}, whose name sorts before the given one. */
+  void deleteBefore(String folder, String name) throws IOException;
+
   @Override
   void close();
 }

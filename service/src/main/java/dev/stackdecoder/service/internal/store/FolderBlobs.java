@@ -91,6 +91,19 @@ public final class FolderBlobs implements Blobs {
     Files.deleteIfExists(file(key));
   }
 
+  @Override
+  public void deleteBefore(String folder, String name) throws IOException {
+    if (Files.isDirectory(file(folder))) {
+      try (DirectoryStream<Path> entries = Files.newDirectoryStream(file(folder))) {
+        for (Path entry : entries) {
+          if (entry.getFileName().toString().compareTo(name) < 0) {
+            Scratch.delete(entry);
+          }
+        }
+      }
+    }
+  }
+
   /** Copies the blobs that another folder lacks. Some may be deleted meanwhile. */
   public void copyTo(FolderBlobs other) throws IOException {
     copyTo(other, root);
@@ -100,16 +113,19 @@ public final class FolderBlobs implements Blobs {
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       for (Path entry : entries) {
         String key = root.relativize(entry).toString();
-        if (Files.isDirectory(entry)) {
-          if (!key.equals(UNFINISHED)) {
-            copyTo(other, entry);
-          }
-        } else if (!Files.exists(other.file(key))) {
-          try {
+        try {
+          if (Files.isDirectory(entry)) {
+            if (!key.equals(UNFINISHED)) {
+              copyTo(other, entry);
+            }
+          } else if (!Files.exists(other.file(key))) {
             other.publish(Files.copy(entry, other.scratch.newPath()), key);
-          } catch (NoSuchFileException e) {
-            // Its report was deleted.
           }
+        } catch (NoSuchFileException e) {
+          if (Files.exists(entry)) {
+            throw e;
+          }
+          // Its report, or its whole day, was deleted.
         }
       }
     }

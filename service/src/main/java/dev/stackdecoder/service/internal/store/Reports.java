@@ -9,8 +9,10 @@ import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Reports {
   static final RowMapper<Report> ROW = ConstructorMapper.of(Report.class);
 
-  private static final DateTimeFormatter LOG_FOLDER =
-      DateTimeFormatter.ofPattern("'logs/'uuuu-MM-dd/HH/", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final String LOGS = "logs/";
+  private static final DateTimeFormatter HOUR =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd/HH/", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final int BATCH = 200;
 
   private final Database database;
@@ -61,7 +64,7 @@ public final class Reports {
       throws IOException {
     Instant now = Instant.now();
     String id = Ids.at(now);
-    String logKey = crash.log().length == 0 ? null : LOG_FOLDER.format(now) + id + ".zst";
+    String logKey = crash.log().length == 0 ? null : LOGS + HOUR.format(now) + id + ".zst";
     if (logKey != null) {
       blobs.put(logKey, LogCompression.compress(crash.log()));
     }
@@ -199,6 +202,17 @@ public final class Reports {
             Collectors.groupingBy(Report::app, Collectors.mapping(Report::id, Collectors.toList())))
         .forEach(this::delete);
     return !old.isEmpty();
+  }
+
+  /**
+   * Removes what is left of the days before a time, once all their reports have expired. A failure
+   * between storing a log and storing its report leaves a log that no report refers to.
+   */
+  public void deleteStrayLogs(Instant before) throws IOException {
+    Instant day = before.truncatedTo(ChronoUnit.DAYS);
+    if (list(new Filter(null, null, null, Ids.firstAt(day)), 1).isEmpty()) {
+      blobs.deleteBefore(LOGS, LocalDate.ofInstant(day, ZoneOffset.UTC).toString());
+    }
   }
 
   /** Removes some logs of deleted reports, and tells whether there were any. */

@@ -167,6 +167,24 @@ public final class S3Blobs implements Blobs {
     call(key, () -> s3.deleteObject(from -> from.bucket(bucket).key(prefix + key)));
   }
 
+  /** S3 lists keys in order, so the first page has the oldest. */
+  @Override
+  public void deleteBefore(String folder, String name) throws IOException {
+    List<String> old;
+    do {
+      old =
+          call(folder, () -> s3.listObjectsV2(in -> in.bucket(bucket).prefix(prefix + folder)))
+              .contents()
+              .stream()
+              .map(blob -> blob.key().substring(prefix.length()))
+              .filter(key -> key.compareTo(folder + name) < 0)
+              .toList();
+      for (String key : old) {
+        delete(key);
+      }
+    } while (!old.isEmpty());
+  }
+
   private static <T> T call(String key, Supplier<T> request) throws IOException {
     try {
       return request.get();

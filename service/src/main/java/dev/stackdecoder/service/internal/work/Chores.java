@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 /** What is done by the clock. Any number of nodes may do each at once. */
 public final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
-  private static final int CHORES = 6;
+  private static final int CHORES = 7;
 
   private final ScheduledExecutorService clock =
       Executors.newScheduledThreadPool(CHORES, work -> new Thread(work, "chores"));
@@ -58,6 +58,15 @@ public final class Chores implements AutoCloseable {
               retention != null && store.reports().expire(Instant.now().minus(retention));
           return store.reports().collectGarbage() || expired;
         });
+    if (retention != null) {
+      every(
+          Duration.ofHours(1),
+          "Deleting stray logs",
+          () -> {
+            store.reports().deleteStrayLogs(Instant.now().minus(retention));
+            return false;
+          });
+    }
     if (settings.webhook != null) {
       every(
           Duration.ofSeconds(1),
