@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.service.internal.store.Database;
+import dev.stackdecoder.service.internal.store.Ids;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -103,8 +105,8 @@ class StoredDataTest {
       assertThat(store.reports().log(report)).as("it has not expired yet").isNotEmpty();
 
       LocalDate today = LocalDate.now(ZoneOffset.UTC);
-      String stray = "logs/" + today.minusDays(31) + "/23/stray.zst";
-      List<String> kept = List.of("logs/" + today.minusDays(29) + "/00/young.zst", "a/file");
+      String stray = logKey(today.minusDays(31), "23");
+      List<String> kept = List.of(logKey(today.minusDays(29), "00"), "a/file");
       store.blobs().put(stray, new byte[1]);
       for (String key : kept) {
         store.blobs().put(key, new byte[1]);
@@ -118,6 +120,35 @@ class StoredDataTest {
       }
       for (String key : kept) {
         assertThat(store.blobs().get(key)).hasSize(1);
+      }
+    }
+  }
+
+  private static String logKey(LocalDate day, String hour) {
+    return "logs/" + day + "/" + hour + "/" + Ids.at(Instant.now()) + ".zst";
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void retentionSparesItsLastDayAndFilesOfOthers(Stores stores) throws Exception {
+    LocalDate last = LocalDate.of(2024, 3, 10);
+    String stray = logKey(last.minusDays(1), "23");
+    List<String> kept =
+        new ArrayList<>(
+            List.of(logKey(last, "00"), "logs/.keep", "logs/0/notes", "logs/2024-03-09/23/notes"));
+    // More than a page of S3's listing, named as its access logs are.
+    for (int number = 0; number < 1001; number++) {
+      kept.add("logs/2024-03-01-10-00-00-" + number);
+    }
+    try (Store store = new DataFolder(stores.settings(folder)).openStore()) {
+      store.blobs().put(stray, new byte[1]);
+      for (String key : kept) {
+        store.blobs().put(key, new byte[1]);
+      }
+      store.reports().deleteStrayLogs(Instant.parse("2024-03-10T23:59:59Z"));
+      assertThatThrownBy(() -> store.blobs().get(stray)).isInstanceOf(NoSuchFileException.class);
+      for (String key : kept) {
+        assertThat(store.blobs().get(key)).as(key).hasSize(1);
       }
     }
   }

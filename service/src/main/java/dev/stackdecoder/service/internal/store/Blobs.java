@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal.store;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** Files that never change, by key. Each write is whole and durable when it returns. */
 public interface Blobs extends AutoCloseable {
@@ -19,8 +20,11 @@ public interface Blobs extends AutoCloseable {
   /** Does nothing if there is no such key. */
   void delete(String key) throws IOException;
 
-  /** Deletes all in a folder, such as {@code logs/}, whose name sorts before the given one. */
-  void deleteBefore(String folder, String name) throws IOException;
+  /**
+   * Deletes those keys in a folder, such as {@code logs/}, that sort before a name in it and match
+   * a pattern. Others may be files of the operator's.
+   */
+  void deleteBefore(String folder, String name, Pattern keys) throws IOException;
 
   @Override
   void close();

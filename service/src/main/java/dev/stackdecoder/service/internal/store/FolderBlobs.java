@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.regex.Pattern;
 
 /** Blobs as files. Each is written under a temporary name, forced to disk and then renamed. */
 public final class FolderBlobs implements Blobs {
@@ -92,15 +95,34 @@ public final class FolderBlobs implements Blobs {
   }
 
   @Override
-  public void deleteBefore(String folder, String name) throws IOException {
+  public void deleteBefore(String folder, String name, Pattern keys) throws IOException {
     if (Files.isDirectory(file(folder))) {
       try (DirectoryStream<Path> entries = Files.newDirectoryStream(file(folder))) {
         for (Path entry : entries) {
           if (entry.getFileName().toString().compareTo(name) < 0) {
-            Scratch.delete(entry);
+            deleteMatches(entry, keys);
           }
         }
       }
+    }
+  }
+
+  /** A folder goes too, if nothing is left in it. */
+  private void deleteMatches(Path entry, Pattern keys) throws IOException {
+    if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> children = Files.newDirectoryStream(entry)) {
+        for (Path child : children) {
+          deleteMatches(child, keys);
+        }
+      }
+      try {
+        Files.delete(entry);
+      } catch (DirectoryNotEmptyException e) {
+        // It holds something of another's.
+      }
+    } else if (keys.matcher(root.relativize(entry).toString().replace(File.separatorChar, '/'))
+        .matches()) {
+      Files.deleteIfExists(entry);
     }
   }
 

@@ -16,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
@@ -29,6 +30,8 @@ public final class Reports {
   private static final String LOGS = "logs/";
   private static final DateTimeFormatter HOUR =
       DateTimeFormatter.ofPattern("uuuu-MM-dd/HH/", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final Pattern LOG_KEY =
+      Pattern.compile(LOGS + "\\d{4}-\\d\\d-\\d\\d/\\d\\d/[0-9a-f]{32}\\.zst");
   private static final int BATCH = 200;
 
   private final Database database;
@@ -211,7 +214,7 @@ public final class Reports {
   public void deleteStrayLogs(Instant before) throws IOException {
     Instant day = before.truncatedTo(ChronoUnit.DAYS);
     if (list(new Filter(null, null, null, Ids.firstAt(day)), 1).isEmpty()) {
-      blobs.deleteBefore(LOGS, LocalDate.ofInstant(day, ZoneOffset.UTC).toString());
+      blobs.deleteBefore(LOGS, LocalDate.ofInstant(day, ZoneOffset.UTC).toString(), LOG_KEY);
     }
   }
 

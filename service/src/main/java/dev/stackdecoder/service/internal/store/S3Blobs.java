@@ -12,8 +12,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -25,6 +27,7 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
 
 /** Blobs in an S3 bucket, with a bounded local cache for those that are needed as files. */
 public final class S3Blobs implements Blobs {
@@ -167,22 +170,25 @@ public final class S3Blobs implements Blobs {
     call(key, () -> s3.deleteObject(from -> from.bucket(bucket).key(prefix + key)));
   }
 
-  /** S3 lists keys in order, so the first page has the oldest. */
+  /** S3 lists keys in order, so the listing ends at the first that is not before the name. */
   @Override
-  public void deleteBefore(String folder, String name) throws IOException {
-    List<String> old;
-    do {
-      old =
-          call(folder, () -> s3.listObjectsV2(in -> in.bucket(bucket).prefix(prefix + folder)))
-              .contents()
-              .stream()
-              .map(blob -> blob.key().substring(prefix.length()))
-              .filter(key -> key.compareTo(folder + name) < 0)
-              .toList();
-      for (String key : old) {
+  public void deleteBefore(String folder, String name, Pattern keys) throws IOException {
+    Iterator<S3Object> listing =
+        call(
+            folder,
+            () ->
+                s3.listObjectsV2Paginator(in -> in.bucket(bucket).prefix(prefix + folder))
+                    .contents()
+                    .iterator());
+    while (call(folder, listing::hasNext)) {
+      String key = call(folder, listing::next).key().substring(prefix.length());
+      if (key.compareTo(folder + name) >= 0) {
+        return;
+      }
+      if (keys.matcher(key).matches()) {
         delete(key);
       }
-    } while (!old.isEmpty());
+    }
   }
 
   private static <T> T call(String key, Supplier<T> request) throws IOException {
