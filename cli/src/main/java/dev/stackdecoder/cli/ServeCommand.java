@@ -108,7 +108,7 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--max-log-size",
       paramLabel = "SIZE",
-      description = "After decompression. Default: 64M.")
+      description = "After decompression. Default: 64M, or 1/16 of the heap if that is less.")
   @Nullable String maxLogSize;
 
   @Option(names = "--max-symbol-size", paramLabel = "SIZE", description = "Default: 8G.")

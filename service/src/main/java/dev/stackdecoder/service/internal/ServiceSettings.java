@@ -31,7 +31,7 @@ public final class ServiceSettings {
   public boolean dropDumps;
   public int workers = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
   public long cacheBytes = 4L << 30;
-  public int maxLogBytes = 64 << 20;
+  public int maxLogBytes = (int) Math.min(64 << 20, affordableLogBytes());
   public long maxSymbolBytes = 8L << 30;
   public int maxFrames = 100_000;
 
@@ -40,5 +40,10 @@ public final class ServiceSettings {
 
   public ServiceSettings(Path data) {
     this.data = data.toAbsolutePath();
+  }
+
+  /** How much log this heap can hold: a log is there several times over while it is scrubbed. */
+  public static long affordableLogBytes() {
+    return Runtime.getRuntime().maxMemory() / 16;
   }
 }

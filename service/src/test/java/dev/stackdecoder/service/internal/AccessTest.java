@@ -1,5 +1,7 @@
 package dev.stackdecoder.service.internal;
 
+import static dev.stackdecoder.service.internal.Api.CRASHES;
+import static dev.stackdecoder.service.internal.Api.gzip;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -11,10 +13,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.testing.Background;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.Socket;
-import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterAll;
@@ -33,7 +31,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Tokens, limits and malformed requests. */
 class AccessTest {
   private static final int LIMIT = 2 << 20;
-  private static final String CRASHES = "/api/v1/crashes";
 
   @TempDir static Path folder;
   static Node node;
@@ -52,14 +49,6 @@ class AccessTest {
   @AfterAll
   static void stop() {
     node.close();
-  }
-
-  private static byte[] gzip(byte[] plain) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(plain);
-    }
-    return bytes.toByteArray();
   }
 
   @Test
@@ -148,7 +137,7 @@ class AccessTest {
     try (Node crowded = Node.start(settings)) {
       try {
         for (int i = 0; i < 300; i++) {
-          stalled.add(begin(crowded, "stalled", 60_000));
+          stalled.add(crowded.beginUpload("stalled", 60_000));
         }
         Background.await(
             "a refusal", () -> crowded.send("POST", CRASHES + "?app=stalled", "x").status() == 503);
@@ -206,28 +195,17 @@ class AccessTest {
             "/symbolicate/v5",
             "{\"memoryMap\":[],\"stacks\":[[[-1,1],[-1,1]],[[-1,1],[-1,1]]]}")
         .expect(413);
-    try (Socket client = begin(node, "size", 1L << 40)) {
+    try (Socket client = node.beginUpload("size", 1L << 40)) {
       assertThat(new String(client.getInputStream().readNBytes(12), UTF_8))
           .isEqualTo("HTTP/1.1 413");
     }
-  }
-
-  private static Socket begin(Node target, String app, long length) throws IOException {
-    Socket client = new Socket(InetAddress.getLoopbackAddress(), URI.create(target.url).getPort());
-    client.setSoTimeout(60_000);
-    String head =
-        "POST %s?app=%s HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n# A fatal";
-    client
-        .getOutputStream()
-        .write(head.formatted(CRASHES, app, Api.UPLOAD, length).getBytes(UTF_8));
-    return client;
   }
 
   @Test
   void clientsThatStallOrHangUpStoreNothingAndHoldUpNobody() throws Exception {
     List<Socket> stalled = new ArrayList<>();
     for (int i = 0; i < 40; i++) {
-      stalled.add(begin(node, "stalled" + i, 60_000));
+      stalled.add(node.beginUpload("stalled" + i, 60_000));
     }
     assertThat(node.crash(node.submit("app=prompt", Api.exampleLog())).path("state").asText())
         .isEqualTo("processed");

@@ -7,7 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Tools;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
@@ -22,9 +26,11 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.zip.GZIPOutputStream;
 
 /** A client with the admin token. */
 class Api {
+  static final String CRASHES = "/api/v1/crashes";
   static final String ADMIN = "admin-token";
   static final String UPLOAD = "upload-token";
   static final Path EXAMPLES = Tools.projectRoot().resolve("examples");
@@ -156,5 +162,23 @@ class Api {
         .collect(
             Collectors.toMap(
                 group -> group.path("signature").asText(), group -> group.path("count").asInt()));
+  }
+
+  /** Announces a log of some length, and sends only its first words. */
+  Socket beginUpload(String app, long length) throws IOException {
+    Socket client = new Socket(InetAddress.getLoopbackAddress(), URI.create(url).getPort());
+    client.setSoTimeout(60_000);
+    String head =
+        "POST %s?app=%s HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n# A fatal";
+    client.getOutputStream().write(head.formatted(CRASHES, app, UPLOAD, length).getBytes(UTF_8));
+    return client;
+  }
+
+  static byte[] gzip(byte[] plain) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(plain);
+    }
+    return bytes.toByteArray();
   }
 }

@@ -1,6 +1,6 @@
 package dev.stackdecoder.service.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.stackdecoder.service.internal.Api.CRASHES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.testing.Background;
@@ -11,12 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -29,7 +27,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Nodes and stores fail, and no acknowledged report is lost or counted twice. */
 class FaultsTest {
-  private static final String CRASHES = "/api/v1/crashes";
   private static final int REPORTS = Integer.getInteger("stackdecoder.reports", 300);
   private static final int KILLS = REPORTS > 1000 ? 8 : 2;
   private static final int CLIENTS = 6;
@@ -172,50 +169,6 @@ class FaultsTest {
       node.submit("", Api.exampleLog(stored));
       node.uploadExample();
       assertThat(node.counts()).isEqualTo(Map.of("demo::store", stored + 1));
-    }
-  }
-
-  @Test
-  void manyLogsAtOnceDoNotFillTheHeap() throws Exception {
-    ServiceSettings settings = Node.settings(folder.resolve("small"));
-    settings.port = Background.freePort();
-    int uploads = 100;
-    ExecutorService clients = Executors.newFixedThreadPool(uploads);
-    try (Background process = NodeProcess.start(settings, folder)) {
-      Api api = new Api("http://127.0.0.1:" + settings.port);
-      // Short lines cost the most memory.
-      byte[] log = "@\n".repeat(500_000).getBytes(UTF_8);
-      Callable<Api.Reply> upload = () -> api.send("POST", CRASHES, log);
-      int stored = 0;
-      for (Future<Api.Reply> reply : clients.invokeAll(Collections.nCopies(uploads, upload))) {
-        if (reply.get().status() == 503) {
-          assertRefused(reply.get());
-        } else {
-          assertThat(reply.get().status()).isIn(200, 201);
-          stored++;
-        }
-      }
-      assertThat(stored).isPositive();
-      assertThat(process.output()).doesNotContain("out of memory", "OutOfMemoryError");
-      for (int again = 0; again < 20; again++) {
-        upload.call().expect(200);
-      }
-    } finally {
-      clients.shutdownNow();
-    }
-  }
-
-  @Test
-  void aLogTooLargeForTheHeapGets503() throws Exception {
-    ServiceSettings settings = Node.settings(folder.resolve("small"));
-    settings.port = Background.freePort();
-    try (Background process = NodeProcess.start(settings, folder)) {
-      Api api = new Api("http://127.0.0.1:" + settings.port);
-      Api.Reply refusal = api.send("POST", CRASHES, "@\n".repeat(16_000_000));
-      assertThat(refusal.expect(503).path("detail").asText()).contains("memory");
-      assertThat(process.output()).contains("out of memory");
-      // This fits unless the scrubber keeps a string for each line.
-      api.send("POST", CRASHES, "@\n".repeat(4_000_000)).expect(201);
     }
   }
 }

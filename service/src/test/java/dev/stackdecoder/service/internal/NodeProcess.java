@@ -18,6 +18,7 @@ public final class NodeProcess {
     ServiceSettings settings = Node.settings(Path.of(arguments[0]));
     settings.port = Integer.parseInt(arguments[1]);
     settings.reportsPerMinute = 0;
+    settings.maxLogBytes = Integer.getInteger("maxLogBytes", settings.maxLogBytes);
     if (arguments.length > 2) {
       Seaweed.useStaticCredentials();
       settings.database = arguments[2];
@@ -33,12 +34,16 @@ public final class NodeProcess {
   /** Starts one, behind the words of a wrapper if there are any. */
   static Background start(ServiceSettings settings, Path scratch, Object... wrapper)
       throws Exception {
+    // The default follows the heap, which is smaller there.
+    boolean hasDefaultLimit =
+        settings.maxLogBytes == new ServiceSettings(settings.data).maxLogBytes;
     Background node =
         Command.of(
                 List.of(wrapper),
                 Path.of(System.getProperty("java.home"), "bin/java"),
                 List.of(
                     "-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+                hasDefaultLimit ? List.of() : List.of("-DmaxLogBytes=" + settings.maxLogBytes),
                 "-Djava.io.tmpdir=" + scratch,
                 "-Dstackdecoder.root=" + Tools.projectRoot(),
                 List.of("-cp", System.getProperty("java.class.path"), NodeProcess.class.getName()),

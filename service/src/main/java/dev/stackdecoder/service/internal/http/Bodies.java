@@ -3,6 +3,7 @@ package dev.stackdecoder.service.internal.http;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.stackdecoder.service.internal.ServiceSettings;
 import dev.stackdecoder.service.internal.work.Json;
 import dev.stackdecoder.service.internal.work.Problem;
 import io.javalin.http.Context;
@@ -12,12 +13,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 import org.eclipse.jetty.http.MultiPart;
@@ -25,10 +25,11 @@ import org.eclipse.jetty.http.MultiPartConfig;
 import org.eclipse.jetty.http.MultiPartFormData;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.util.Attributes;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads request bodies into memory, never to disk, where an unscrubbed log must not be. Only a few
- * large ones are held at a time, and those of middling size share a budget.
+ * Reads request bodies into memory, never to disk, where an unscrubbed log must not be. A body that
+ * outgrows its first bytes waits for a place, of which the heap affords only so many.
  */
 public final class Bodies {
   private static final int SMALL = 1 << 20;
@@ -40,25 +41,31 @@ public final class Bodies {
   private static final int MOST_PARTS = 16;
   private static final int WAIT_SECONDS = 10;
 
-  /** A log is held several times over while it is scrubbed. */
-  private static final int HEAP_PER_BYTE = 16;
+  /** No application has this name. */
+  private static final String ADMIN = "";
 
   private final int maxLogBytes;
-  private final Semaphore large;
 
-  /** Bytes, for what bodies hold between {@link #MOST_RESERVED} and {@link #SMALL}. */
-  private final Semaphore budget;
+  /** For bodies between {@link #MOST_RESERVED} and {@link #SMALL}. */
+  private final Places middling;
+
+  private final Places large;
 
   public Bodies(int maxLogBytes) {
     this.maxLogBytes = maxLogBytes;
-    long affordable = Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE;
-    large = new Semaphore((int) Math.max(1, Math.min(64, affordable / maxLogBytes)));
-    budget = new Semaphore((int) Math.max(SMALL, Math.min(1 << 30, affordable / 2)));
+    long affordable = ServiceSettings.affordableLogBytes();
+    middling = new Places((int) Math.max(2, Math.min(1024, affordable / 2 / SMALL)));
+    large = new Places((int) Math.max(1, Math.min(64, affordable / maxLogBytes)));
   }
 
   /** To be closed when its bytes are no longer held. */
-  public Body of(Context request) {
-    return new Body(request);
+  Body of(Context request, String app) {
+    return new Body(request, app);
+  }
+
+  /** The same for a request that needs the admin's token or login. */
+  public Body ofAdmin(Context request) {
+    return of(request, ADMIN);
   }
 
   /** Copies a body. An {@link IOException} comes from {@code out}; the client's are problems. */
@@ -103,12 +110,13 @@ public final class Bodies {
   /** The body of one request. */
   public final class Body implements AutoCloseable {
     private final Context request;
+    private final String owner;
     private long held;
-    private int ofBudget;
-    private boolean isLarge;
+    private @Nullable Places place;
 
-    private Body(Context request) {
+    private Body(Context request, String owner) {
       this.request = request;
+      this.owner = owner;
     }
 
     /** All of it, inflated if it is gzip. */
@@ -170,38 +178,36 @@ public final class Bodies {
       }
     }
 
-    /** Nobody waits for the budget, since all who wait might hold a part of it. */
     private void hold(int bytes) {
       held += bytes;
-      if (held > SMALL) {
-        becomeLarge();
-      } else if (held > MOST_RESERVED) {
-        if (!budget.tryAcquire(bytes)) {
-          throw busy();
-        }
-        ofBudget += bytes;
+      if (held > MOST_RESERVED) {
+        moveTo(held > SMALL ? large : middling);
       }
     }
 
-    private void becomeLarge() {
+    /** Bodies only grow, so whoever has a large place waits for nothing, and will leave it. */
+    private void moveTo(Places next) {
+      if (next.equals(place)) {
+        return;
+      }
       try {
-        isLarge = isLarge || large.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);
+        if (next.take(owner, Duration.ofSeconds(WAIT_SECONDS))) {
+          close();
+          place = next;
+          return;
+        }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       }
-      if (!isLarge) {
-        throw busy();
-      }
-    }
-
-    private static Problem busy() {
-      return new Problem(503, "the service is busy with other large requests", WAIT_SECONDS);
+      throw new Problem(503, "the service is busy with other large requests", WAIT_SECONDS);
     }
 
     @Override
     public void close() {
-      budget.release(ofBudget);
-      large.release(isLarge ? 1 : 0);
+      if (place != null) {
+        place.leave(owner);
+        place = null;
+      }
     }
 
     private final class Buffer extends ByteArrayOutputStream {

@@ -57,7 +57,7 @@ public record CrashRoutes(
 
   private void submit(Context request) throws IOException {
     Intake.Sender sender = intake.admit(request.queryParam("app"), request.queryParam("version"));
-    try (Bodies.Body body = bodies.of(request)) {
+    try (Bodies.Body body = bodies.of(request, sender.app())) {
       Map<String, byte[]> parts = arrivals.receive(sender.app(), body);
       Reports.Receipt receipt =
           intake.accept(

@@ -57,7 +57,7 @@ public final class Symbolication implements Routes {
   }
 
   private void symbolicate(Context request) throws IOException {
-    try (Bodies.Body body = bodies.of(request)) {
+    try (Bodies.Body body = bodies.ofAdmin(request)) {
       int limit = (int) Math.min(1 << 30, (1 << 20) + (long) maxFrames * BYTES_PER_FRAME);
       JsonNode root = Bodies.json(body.bytes("the request", limit));
       List<Job> jobs =

@@ -90,7 +90,7 @@ public record CrashPages(
   }
 
   private void submit(Context request) throws IOException {
-    try (Bodies.Body body = bodies.of(request)) {
+    try (Bodies.Body body = bodies.ofAdmin(request)) {
       Map<String, byte[]> parts = body.parts();
       Sessions.checkFormToken(request, parts.getOrDefault("form", NOTHING));
       Intake.Sender sender =

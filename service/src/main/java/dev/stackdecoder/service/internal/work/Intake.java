@@ -18,12 +18,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a crash in: scrubbed before any write, and acknowledged only when it is durable. */
 public final class Intake {
   private static final int LONGEST_LABEL = 200;
   private static final int MOST_APPS = 10_000;
+
+  /** To the scrubber, a line costs as much memory as several bytes of text do. */
+  private static final long MOST_LINES = ServiceSettings.affordableLogBytes() / 16;
 
   private final ServiceSettings settings;
   private final Reports reports;
@@ -88,6 +92,7 @@ public final class Intake {
       Sender sender, @Nullable String idempotencyKey, byte[] log, byte[] contextJson)
       throws IOException {
     OpaqueLogs.refuse(log);
+    refuseTooManyLines(log);
     CrashContext context = context(contextJson);
     if (log.length == 0 && context.uncleanEnd() == null) {
       throw new Problem(400, "the request has no log");
@@ -104,6 +109,24 @@ public final class Intake {
     workers.wake();
     count(receipt.isNew() ? "stored" : "duplicate");
     return receipt;
+  }
+
+  private static void refuseTooManyLines(byte[] log) {
+    if (log.length > MOST_LINES
+        && IntStream.range(1, log.length)
+                .filter(at -> isBreak(log[at]) && !isBreak(log[at - 1]))
+                .count()
+            > MOST_LINES) {
+      throw new Problem(
+          413,
+          "the log has more than "
+              + MOST_LINES
+              + " lines, which is all that the service's heap holds");
+    }
+  }
+
+  private static boolean isBreak(byte letter) {
+    return letter == '\n' || letter == '\r';
   }
 
   private CrashContext context(byte[] json) {

@@ -1,0 +1,111 @@
+package dev.stackdecoder.service.internal;
+
+import static dev.stackdecoder.service.internal.Api.CRASHES;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.stackdecoder.testing.Background;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A node with 256 MB of heap, and logs that would fill it. Short lines cost the most memory. */
+class SmallHeapTest {
+  @TempDir Path folder;
+  private ServiceSettings settings;
+  private Api api;
+
+  @BeforeEach
+  void pickAPort() throws IOException {
+    settings = Node.settings(folder.resolve("small"));
+    settings.port = Background.freePort();
+    api = new Api("http://127.0.0.1:" + settings.port);
+  }
+
+  @Test
+  void manyLogsAtOnceDoNotFillIt() throws Exception {
+    int uploads = 100;
+    ExecutorService clients = Executors.newFixedThreadPool(uploads);
+    try (Background process = NodeProcess.start(settings, folder)) {
+      byte[] log = "@\n".repeat(500_000).getBytes(UTF_8);
+      Callable<Api.Reply> upload = () -> api.send("POST", CRASHES, log);
+      int stored = 0;
+      for (Future<Api.Reply> reply : clients.invokeAll(Collections.nCopies(uploads, upload))) {
+        if (reply.get().status() == 503) {
+          assertThat(reply.get().headers().firstValue("Retry-After")).isPresent();
+        } else {
+          assertThat(reply.get().status()).isIn(200, 201);
+          stored++;
+        }
+      }
+      assertThat(stored).isPositive();
+      assertThat(process.output()).doesNotContain("out of memory", "OutOfMemoryError");
+      for (int again = 0; again < 20; again++) {
+        upload.call().expect(200);
+      }
+    } finally {
+      clients.shutdownNow();
+    }
+  }
+
+  @Test
+  void oneApplicationsSlowUploadsLeaveMemoryForOthers() throws Exception {
+    List<Socket> stalled = new ArrayList<>();
+    try (Background process = NodeProcess.start(settings, folder)) {
+      for (int i = 0; i < 20; i++) {
+        stalled.add(api.beginUpload("slow", 1_000_000));
+        stalled.get(i).getOutputStream().write(new byte[140_000]);
+      }
+      String log = Api.exampleLog() + "filler\n".repeat(30_000);
+      Background.await(
+          "a refusal", () -> api.send("POST", CRASHES + "?app=slow", log).status() == 503);
+      api.send("POST", CRASHES + "?app=prompt", log).expect(201);
+      assertThat(process.output()).doesNotContain("out of memory", "OutOfMemoryError");
+    } finally {
+      for (Socket client : stalled) {
+        client.close();
+      }
+    }
+  }
+
+  /** A 503 would make the client send it for ever, ahead of its other reports. */
+  @Test
+  void theDefaultLimitsAreWhatTheHeapCanHold() throws Exception {
+    try (Background process = NodeProcess.start(settings, folder)) {
+      assertThat(sendLines("1234567890123456789\n", 1_000_000).expect(413).path("detail").asText())
+          .contains("larger than");
+      for (String line : List.of("@\n", "@\r")) {
+        assertThat(sendLines(line, 1_100_000).expect(413).path("detail").asText())
+            .contains("lines");
+      }
+      // Near both limits, and each line is rewritten.
+      sendLines("/home/ann/a.so\r\n", 1_000_000).expect(201);
+      assertThat(process.output()).doesNotContain("out of memory", "OutOfMemoryError");
+    }
+  }
+
+  private Api.Reply sendLines(String line, int count) throws Exception {
+    return api.send("POST", CRASHES, Api.gzip(line.repeat(count).getBytes(UTF_8)));
+  }
+
+  @Test
+  void withAHigherLimitALogThatDoesNotFitGets503() throws Exception {
+    settings.maxLogBytes = 256 << 20;
+    try (Background process = NodeProcess.start(settings, folder)) {
+      Api.Reply refusal = sendLines("@".repeat(999) + "\n", 140_000);
+      assertThat(refusal.expect(503).path("detail").asText()).contains("memory");
+      assertThat(process.output()).contains("out of memory");
+      api.submit("", Api.exampleLog());
+    }
+  }
+}
