@@ -238,6 +238,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <forkCount>2</forkCount>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
@@ -255,6 +256,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <forkCount>2</forkCount>
             <useModulePath>false</useModulePath>
             <argLine>--enable-native-access=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
