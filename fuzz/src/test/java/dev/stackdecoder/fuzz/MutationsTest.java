@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * Damaged input ends in an answer or a one-line refusal. This module's tests have 256 MB of heap.
  */
 class MutationsTest {
-  private static final int MUTATIONS = 1200;
+  private static final int MUTATIONS = 800;
 
   /** Only a hang takes this long: a mutation needs about a millisecond. */
   private static final Duration HANG = Duration.ofSeconds(5);

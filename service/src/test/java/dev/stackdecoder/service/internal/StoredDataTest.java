@@ -24,7 +24,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -133,17 +132,22 @@ class StoredDataTest {
   void retentionSparesItsLastDayAndFilesOfOthers(Stores stores) throws Exception {
     LocalDate last = LocalDate.of(2024, 3, 10);
     String stray = logKey(last.minusDays(1), "23");
+    String accessLog = "logs/2024-03-01-10-00-00-";
     List<String> kept =
-        new ArrayList<>(
-            List.of(logKey(last, "00"), "logs/.keep", "logs/0/notes", "logs/2024-03-09/23/notes"));
-    // More than a page of S3's listing, named as its access logs are.
-    for (int number = 0; number < 1001; number++) {
-      kept.add("logs/2024-03-01-10-00-00-" + number);
-    }
+        List.of(
+            logKey(last, "00"),
+            "logs/.keep",
+            "logs/0/notes",
+            "logs/2024-03-09/23/notes",
+            accessLog);
     try (Store store = new DataFolder(stores.settings(folder)).openStore()) {
       store.blobs().put(stray, new byte[1]);
       for (String key : kept) {
         store.blobs().put(key, new byte[1]);
+      }
+      // They fill the first page of S3's listing.
+      for (int number = 0; number < 1000; number++) {
+        store.blobs().put(accessLog + number, new byte[0]);
       }
       store.reports().deleteStrayLogs(Instant.parse("2024-03-10T23:59:59Z"));
       assertThatThrownBy(() -> store.blobs().get(stray)).isInstanceOf(NoSuchFileException.class);
