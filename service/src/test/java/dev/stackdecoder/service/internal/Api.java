@@ -100,7 +100,7 @@ class Api {
   }
 
   String submit(String query, String log) throws Exception {
-    return send("POST", "/api/v1/crashes?" + query, log).expect(201).path("id").asText();
+    return send("POST", CRASHES + "?" + query, log).expect(201).path("id").asText();
   }
 
   /** Parts come as name and content. */
