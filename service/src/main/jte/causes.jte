@@ -11,7 +11,7 @@
       <h2>What to do</h2>
     @endif
     <ol id="steps">@for(String step : view.steps())<li>${step}</li>@endfor</ol>
-    @for(ReportView.Why other : causes.stream().skip(1).toList())
+    @for(ReportView.Cause other : causes.stream().skip(1).toList())
       <details>
         <summary>Or: ${other.title()} @template.badge(other.confidence())</summary>
         <ul class="quiet">@for(String evidence : other.evidence())<li>${evidence}</li>@endfor</ul>

@@ -4,7 +4,7 @@
 @param Visit visit
 @param Page<Report> page
 @param String bound
-@param Choices choices
+@param FilterOptions options
 @template.layout(visit = visit, title = "Crashes", section = "crashes", content = @`
   !{String group = visit.parameter("group");}
   <div class="heading">
@@ -14,7 +14,7 @@
       @for(String state : Report.STATES)<a href="${visit.with("state", state)}" aria-current="${state.equals(visit.parameter("state")) ? "page" : null}">${state}</a>@endfor
     </nav>
   </div>
-  @template.filters(visit = visit, choices = choices, more = @`
+  @template.filters(visit = visit, options = options, more = @`
     @for(String name : List.of("state", "group"))
       @if(!visit.parameter(name).isEmpty())<input type="hidden" name="${name}" value="${visit.parameter(name)}">@endif
     @endfor

@@ -8,7 +8,7 @@
 @param List<Group> related
 @param List<Report> latest
 @param ReportView view
-@param List<Groups.Sighting> versions
+@param List<Groups.VersionCount> versions
 @param List<GroupPage.Breakdown> breakdowns
 @template.layout(visit = visit, title = group.signature(), section = "groups", content = @`
   !{String crashes = "/crashes?group=" + group.id();}
@@ -79,9 +79,9 @@
         <section class="card padded">
           <h2>Versions</h2>
           <div id="versions">
-            @for(Groups.Sighting sighting : versions)
-              !{String version = sighting.version();}
-              @template.share(label = version == null ? "No version" : version, link = version == null ? null : crashes + "&version=" + Visit.encode(version), count = sighting.count(), total = group.count(), firstSeen = sighting.firstSeen())
+            @for(Groups.VersionCount each : versions)
+              !{String version = each.version();}
+              @template.share(label = version == null ? "No version" : version, link = version == null ? null : crashes + "&version=" + Visit.encode(version), count = each.count(), total = group.count(), firstSeen = each.firstSeen())
             @endfor
           </div>
           @for(GroupPage.Breakdown breakdown : breakdowns)

@@ -7,7 +7,7 @@
 @param boolean filtered
 @param List<String> tabs
 @param String tab
-@param Choices choices
+@param FilterOptions options
 @param long pending
 @param long failed
 @template.layout(visit = visit, title = "Groups", section = "groups", content = @`
@@ -19,7 +19,7 @@
       @for(String name : tabs)<a href="${visit.with("status", name)}" aria-current="${name.equals(tab) ? "page" : null}">${name}</a>@endfor
     </nav>
   </div>
-  @template.filters(visit = visit, choices = choices, more = @`
+  @template.filters(visit = visit, options = options, more = @`
     <input type="hidden" name="status" value="${tab}">
     <select name="sort" aria-label="Order">
       <option value="count">Most crashes</option>

@@ -9,7 +9,7 @@
         <code title="${line.shortFunction().equals(line.function()) ? null : line.function()}">${line.shortFunction()}</code>
         @for(String remark : line.remarks())<span class="tag">${remark}</span> @endfor
       </span>
-      <span class="where"><span class="place" title="${line.path()}">${line.place()}</span> <span class="module">${line.module()}</span></span>
+      <span class="where"><span class="place" title="${line.path()}">${line.location()}</span> <span class="module">${line.module()}</span></span>
     </li>
   @endfor
 </ol>

@@ -2,7 +2,7 @@
 @import java.util.List
 @param Visit visit
 @param List<String> apps
-@param SubmitPage.Entered entered
+@param SubmitPage.FormValues values
 @param List<SubmitPage.Outcome> outcomes
 @template.layout(visit = visit, title = "Add a log", section = "submit", uploads = true, content = @`
   <form id="logs" class="card medium fields" method="post" action="/submit" enctype="multipart/form-data">
@@ -20,13 +20,13 @@
       </div>
     @endif
     <div class="side-by-side">
-      <label>Application <input name="app" value="${entered.app()}" list="apps" placeholder="default" maxlength="200"></label>
-      <label>Version <input name="version" value="${entered.version()}" maxlength="200"></label>
-      <label>Tags <input name="tags" value="${entered.tags()}" placeholder="key=value key=value"></label>
+      <label>Application <input name="app" value="${values.app()}" list="apps" placeholder="default" maxlength="200"></label>
+      <label>Version <input name="version" value="${values.version()}" maxlength="200"></label>
+      <label>Tags <input name="tags" value="${values.tags()}" placeholder="key=value key=value"></label>
     </div>
     <datalist id="apps">@for(String app : apps)<option value="${app}"></option>@endfor</datalist>
     <label>Paste a log
-      <textarea name="log" rows="12" spellcheck="false" placeholder="# A fatal error has been detected by the Java Runtime Environment:">${entered.log()}</textarea>
+      <textarea name="log" rows="12" spellcheck="false" placeholder="# A fatal error has been detected by the Java Runtime Environment:">${values.log()}</textarea>
     </label>
     <label>Or choose files, or drop them anywhere on this page <input type="file" name="file" multiple></label>
     <p id="chosen" class="quiet" role="status"></p>

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Tells the native files among what a build made and what it depends on. */
+/** Finds the native files among what a build made and what it depends on. */
 final class BuildFiles {
   private static final int MAX_DEPTH = 32;
-  private static final int HEAD = 4096;
+  private static final int HEADER_BYTES = 4096;
 
   private BuildFiles() {}
 
@@ -64,7 +64,7 @@ final class BuildFiles {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (!entry.isDirectory() && !entry.getName().endsWith(".class")) {
           try (InputStream in = zip.getInputStream(entry)) {
-            if (engine.backends().recognises(in.readNBytes(HEAD))) {
+            if (engine.backends().recognises(in.readNBytes(HEADER_BYTES))) {
               return true;
             }
           }

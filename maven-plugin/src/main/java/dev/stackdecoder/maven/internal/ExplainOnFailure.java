@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.execution.BuildFailure;
@@ -46,8 +47,7 @@ public final class ExplainOnFailure extends AbstractMavenLifecycleParticipant {
                   .toList();
           List<String> lines = new ArrayList<>();
           crashes.explain(logs, symbols, lines::add);
-          // Maven prints a build's exceptions last. A logged line would scroll away above
-          // Surefire's.
+          // Maven prints exceptions last. A logged line would scroll away above Surefire's output.
           session.getResult().addException(new Exception("\n" + String.join("\n", lines)));
         }
       } catch (IOException | RuntimeException e) {
@@ -71,9 +71,12 @@ public final class ExplainOnFailure extends AbstractMavenLifecycleParticipant {
             : session
                 .getUserProperties()
                 .getProperty(property, project.getProperties().getProperty(property));
-    List<String> values = new ArrayList<>(text == null ? List.of() : List.of(text.split(",", -1)));
-    for (Xpp3Dom child : element == null ? new Xpp3Dom[0] : element.getChildren()) {
-      values.add(child.getValue());
+    List<String> values = new ArrayList<>();
+    if (text != null) {
+      values.addAll(List.of(text.split(",", -1)));
+    }
+    if (element != null) {
+      Arrays.stream(element.getChildren()).map(Xpp3Dom::getValue).forEach(values::add);
     }
     values.removeIf(value -> value == null || value.isBlank());
     return values;

@@ -11,7 +11,7 @@ import dev.stackdecoder.service.internal.http.Refusals;
 import dev.stackdecoder.service.internal.http.Routes;
 import dev.stackdecoder.service.internal.http.Server;
 import dev.stackdecoder.service.internal.http.SymbolRoutes;
-import dev.stackdecoder.service.internal.http.Symbolication;
+import dev.stackdecoder.service.internal.http.SymbolicationRoutes;
 import dev.stackdecoder.service.internal.http.Tokens;
 import dev.stackdecoder.service.internal.pages.CrashPages;
 import dev.stackdecoder.service.internal.pages.GroupListPage;
@@ -74,21 +74,8 @@ public final class Service implements AutoCloseable {
     closers.push(store::close);
     store.jobs().queueUpgrade(settings.version);
 
-    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    PrometheusMeterRegistry meters = meters(store);
     closers.push(meters::close);
-    Gauge.builder("stackdecoder.jobs.waiting", store.jobs()::size)
-        .description("Reports that wait to be decoded, on all nodes")
-        .register(meters);
-    Gauge.builder("stackdecoder.storage.used", store.capacity()::usedBytes)
-        .baseUnit("bytes")
-        .description("What reports and symbols take, as --max-storage counts it")
-        .register(meters);
-    Gauge.builder("stackdecoder.apps", store.capacity()::apps)
-        .description("Applications that have reports, as --max-apps counts them")
-        .register(meters);
-    new JvmMemoryMetrics().bindTo(meters);
-    new ProcessorMetrics().bindTo(meters);
-    new UptimeMetrics().bindTo(meters);
 
     ServerSettings servers = ServerSettings.of(settings.symbolServers, System.getenv());
     // Uploads come from others, so no path that one of them names is followed.
@@ -139,7 +126,7 @@ public final class Service implements AutoCloseable {
             new CrashRoutes(store, actions, intake, bodies, decoding),
             new GroupRoutes(store, actions, bodies),
             symbolRoutes,
-            new Symbolication(symbols, bodies, settings.maxFrames),
+            new SymbolicationRoutes(symbols, bodies, settings.maxFrames),
             pages,
             new GroupListPage(pages, store, actions),
             new GroupPage(pages, store, actions),
@@ -151,11 +138,26 @@ public final class Service implements AutoCloseable {
             connections, refusals, tokens, store.database(), meters, routes, pages::showProblem);
     closers.push(server::close);
     server.start();
-    url =
-        "http://"
-            + (settings.bind.contains(":") ? "[" + settings.bind + "]" : settings.bind)
-            + ":"
-            + connections.port();
+    String host = settings.bind.contains(":") ? "[" + settings.bind + "]" : settings.bind;
+    url = "http://" + host + ":" + connections.port();
+  }
+
+  private static PrometheusMeterRegistry meters(Store store) {
+    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    Gauge.builder("stackdecoder.jobs.waiting", store.jobs()::size)
+        .description("Reports that wait to be decoded, on all nodes")
+        .register(meters);
+    Gauge.builder("stackdecoder.storage.used", store.capacity()::usedBytes)
+        .baseUnit("bytes")
+        .description("What reports and symbols take, as --max-storage counts it")
+        .register(meters);
+    Gauge.builder("stackdecoder.apps", store.capacity()::apps)
+        .description("Applications that have reports, as --max-apps counts them")
+        .register(meters);
+    new JvmMemoryMetrics().bindTo(meters);
+    new ProcessorMetrics().bindTo(meters);
+    new UptimeMetrics().bindTo(meters);
+    return meters;
   }
 
   /** Where it listens. */

@@ -16,7 +16,7 @@ public final class ServiceSettings {
   /** The folder for caches, and by default also for the database and the blobs. */
   public final Path data;
 
-  /** The version of stackdecoder. Its first start decodes all stored reports again. */
+  /** The version of stackdecoder. When it changes, all stored reports are decoded again. */
   public String version = "";
 
   public String bind = "127.0.0.1";
@@ -69,7 +69,12 @@ public final class ServiceSettings {
     this.data = data.toAbsolutePath();
   }
 
-  /** Whoever has turned off each application's rate limit wants no default for the total either. */
+  /** The public address of a path; null if the service was not told its own. */
+  public @Nullable String link(String path) {
+    return publicUrl == null ? null : publicUrl.toString().replaceFirst("/+$", "") + path;
+  }
+
+  /** By default, turning off the limit of each application turns off the total too. */
   public int totalRate() {
     return requireNonNullElse(totalReportsPerMinute, reportsPerMinute == 0 ? 0 : 5000);
   }

@@ -10,9 +10,9 @@ import dev.stackdecoder.report.internal.scrub.Scrubber;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import dev.stackdecoder.service.internal.store.CrashFilter;
+import dev.stackdecoder.service.internal.store.DuplicateKeys;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Reports;
-import dev.stackdecoder.service.internal.store.Sameness;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.testing.Background;
 import java.io.IOException;
@@ -175,7 +175,7 @@ class GroupsTest {
             .reports()
             .add(
                 new Reports.Sender("storm", null, List.of()),
-                Sameness.ofIdempotencyKey("run " + run),
+                DuplicateKeys.ofIdempotencyKey("run " + run),
                 crash);
       }
       String calm =
@@ -183,7 +183,7 @@ class GroupsTest {
               .reports()
               .add(
                   new Reports.Sender("calm", null, List.of()),
-                  Sameness.ofIdempotencyKey("run"),
+                  DuplicateKeys.ofIdempotencyKey("run"),
                   crash)
               .id();
       store.jobs().deferBursts();
@@ -264,8 +264,8 @@ class GroupsTest {
     }
     try (Store store = new DataFolder(settings).openStore()) {
       Report old = store.crashList().before(CrashFilter.ALL, kept, 9).get(0);
-      assertThat(store.reports().expire(between)).isTrue();
-      store.reports().collectGarbage();
+      assertThat(store.deletion().expire(between)).isTrue();
+      store.deletion().collectGarbage();
       assertThatThrownBy(() -> store.blobs().get(old.logKey()))
           .isInstanceOf(NoSuchFileException.class);
     }

@@ -62,7 +62,7 @@ class RecordedTextTest {
 
       String other = "or A::operator=(void (*)(int)) at b.cpp:3";
       assertThat(new ReportView(crash).stack())
-          .extracting(StackLine::function, StackLine::place, StackLine::remarks)
+          .extracting(StackLine::function, StackLine::location, StackLine::remarks)
           .containsExactly(
               tuple("shop::store", "cart.h:12", List.of("inlined")),
               tuple("shop::put(int)+0x6", "shop.cpp:16", List.of("as logged", other)),

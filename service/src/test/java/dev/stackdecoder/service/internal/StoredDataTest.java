@@ -189,7 +189,7 @@ class StoredDataTest {
     }
     try (Store store = new DataFolder(settings).openStore()) {
       Report report = store.reports().find(id).orElseThrow();
-      store.reports().deleteStrayLogs(Instant.now().plus(Duration.ofDays(2)));
+      store.deletion().deleteStrayLogs(Instant.now().plus(Duration.ofDays(2)));
       assertThat(store.reports().log(report)).as("it has not expired yet").isNotEmpty();
 
       LocalDate today = LocalDate.now(ZoneOffset.UTC);
@@ -239,7 +239,7 @@ class StoredDataTest {
       for (int number = 0; number < 1000; number++) {
         store.blobs().put(accessLog + number, new byte[0]);
       }
-      store.reports().deleteStrayLogs(Instant.parse("2024-03-10T23:59:59Z"));
+      store.deletion().deleteStrayLogs(Instant.parse("2024-03-10T23:59:59Z"));
       assertThatThrownBy(() -> store.blobs().get(stray)).isInstanceOf(NoSuchFileException.class);
       for (String key : kept) {
         assertThat(store.blobs().get(key)).as(key).hasSize(1);

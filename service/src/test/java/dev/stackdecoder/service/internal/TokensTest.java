@@ -83,6 +83,21 @@ class TokensTest {
   }
 
   @Test
+  void noTokenMayEqualOneThatTheServiceMade() throws Exception {
+    List<String> shown = new ArrayList<>();
+    ServiceSettings settings = new ServiceSettings(folder);
+    settings.port = 0;
+    Service.start(settings, shown::add).close();
+    assertThat(shown).hasSize(2);
+    for (String line : shown) {
+      settings.symbolsToken = line.substring(line.indexOf('=') + 1);
+      assertThatIOException()
+          .isThrownBy(() -> Service.start(settings, shown::add))
+          .withMessageContaining("must differ from STACKDECODER_SYMBOLS_TOKEN");
+    }
+  }
+
+  @Test
   void theTriageTokenReadsMergesAndSetsStatuses() throws Exception {
     ServiceSettings settings = Node.settings(folder);
     settings.triageToken = "triage";

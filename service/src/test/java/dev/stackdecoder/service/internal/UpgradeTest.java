@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.stackdecoder.service.internal.store.Jobs;
 import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.store.WaitingReports;
 import dev.stackdecoder.testing.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -133,6 +135,41 @@ class UpgradeTest {
     settings.workers = 1;
     try (Node node = Node.start(settings)) {
       assertThat(node.crash(named).path("signature").asText()).isEqualTo("demo::store");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void eachChangeOfVersionDecodesAgain(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder);
+    settings.version = "1";
+    try (Node node = Node.start(settings)) {
+      node.crash(node.submit("", Api.exampleLog()));
+    }
+    try (Store store = new DataFolder(settings).openStore()) {
+      List<Long> queued = new ArrayList<>();
+      for (String version : List.of("1", "2", "2", "1", "2")) {
+        store.jobs().queueUpgrade(version);
+        queued.add(store.jobs().size());
+        store.jobs().claim().ifPresent(store.jobs()::skip);
+      }
+      assertThat(queued).containsExactly(0L, 1L, 0L, 1L, 1L);
+    }
+  }
+
+  @Test
+  void symbolsThatComeDuringAnUpgradeLeaveItsJobsSilent() throws Exception {
+    ServiceSettings settings = Node.settings(folder);
+    try (Node node = Node.start(settings)) {
+      node.crash(node.submit("", Api.exampleLog()));
+    }
+    try (Store store = new DataFolder(settings).openStore()) {
+      store.jobs().queueUpgrade("next");
+      Jobs.Job running = store.jobs().claim().orElseThrow();
+      new WaitingReports(store.database())
+          .requeue(List.of(new WaitingReports.NewKey("name:libother.so", "")), List.of());
+      store.jobs().skip(running);
+      assertThat(store.jobs().claim().orElseThrow().isForUpgrade()).isTrue();
     }
   }
 }

@@ -48,7 +48,7 @@ public final class Bodies {
   private static final int MAX_MEDIUM_BYTES = 1 << 20;
   private static final Duration WAIT = Duration.ofSeconds(10);
 
-  /** Bodies that wait for a permit have a thread each, of the server's 250. */
+  /** Each body that waits for a permit blocks one of the server's 250 threads. */
   private static final int MAX_WAITING = 200;
 
   /** A person may drop a whole folder of logs on the page. */
@@ -304,10 +304,10 @@ public final class Bodies {
       releasePermit = release;
     }
 
-    /** A body that waits takes places by its size, so that they bound memory as well as threads. */
+    /** A waiting body takes permits by its size, so that they bound memory as well as threads. */
     private Runnable await(Quota quota) {
-      int places = (int) (1 + heldBytes * MAX_WAITING / ServiceSettings.affordableLogBytes());
-      Runnable leave = waiting.tryAcquire(app, places, Duration.ZERO);
+      int permits = (int) (1 + heldBytes * MAX_WAITING / ServiceSettings.affordableLogBytes());
+      Runnable leave = waiting.tryAcquire(app, permits, Duration.ZERO);
       if (leave == null) {
         throw busy();
       }

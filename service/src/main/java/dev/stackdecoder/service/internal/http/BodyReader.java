@@ -16,9 +16,8 @@ import java.util.concurrent.TimeoutException;
 final class BodyReader implements ReadListener {
   private static final int CHUNK_BYTES = 16 << 10;
 
-  // Jetty's minimum data rates do not serve. HttpConfiguration's is deprecated and allows no time
-  // to
-  // get going, and MinimumDataRateHandler counts the bytes of all requests together.
+  // Neither of Jetty's minimum data rates fits. HttpConfiguration's is deprecated and has no grace
+  // period, and MinimumDataRateHandler counts the bytes of all requests together.
   private static final int MIN_BYTES_PER_SECOND = 50;
   private static final Duration GRACE = Duration.ofSeconds(10);
 

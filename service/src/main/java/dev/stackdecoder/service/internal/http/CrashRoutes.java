@@ -23,11 +23,11 @@ public record CrashRoutes(
   @Override
   public void addTo(RoutesConfig routes) {
     routes.post(
-        PATH, request -> bodies.receiveLog(request, body -> submit(request, body)), Role.UPLOADER);
+        PATH, request -> bodies.receiveLog(request, body -> submit(request, body)), Role.UPLOAD);
     routes.get(PATH, this::list);
     routes.get(
         PATH + "/{id}",
-        request -> Requests.answer(request, Json.withResult(report(request), store.reports())));
+        request -> Responses.json(request, Json.withResult(report(request), store.reports())));
     routes.get(
         PATH + "/{id}/text",
         request ->
@@ -52,7 +52,9 @@ public record CrashRoutes(
     return actions.report(request.pathParam("id"));
   }
 
-  /** Runs once the body is there, so that uploads which never end use up nobody's rate. */
+  /**
+   * Runs once the body is there, so that an unfinished upload does not count for the rate limit.
+   */
   private void submit(Context request, Bodies.Body body) throws IOException {
     Reports.Sender sender =
         intake.admit(
@@ -65,7 +67,7 @@ public record CrashRoutes(
             parts.getOrDefault("log", new byte[0]),
             parts.getOrDefault("context", new byte[0]));
     request.status(receipt.isNew() ? 201 : 200).header("Location", PATH + "/" + receipt.id());
-    Requests.answer(request, Json.object().put("id", receipt.id()));
+    Responses.json(request, Json.object().put("id", receipt.id()));
   }
 
   private void list(Context request) {
@@ -76,6 +78,6 @@ public record CrashRoutes(
                 Requests.crashFilter(request, actions),
                 Requests.text(request, "cursor"),
                 Requests.limit(request));
-    Requests.answerPage(request, "crashes", page, report -> Json.of(report, store.reports()));
+    Responses.page(request, "crashes", page, report -> Json.of(report, store.reports()));
   }
 }

@@ -60,7 +60,7 @@ public record GroupRoutes(Store store, Actions actions, Bodies bodies) implement
                 Requests.groupOrder(request),
                 Requests.groupCursor(request),
                 Requests.limit(request));
-    Requests.answerPage(
+    Responses.page(
         request,
         "groups",
         page,
@@ -95,19 +95,19 @@ public record GroupRoutes(Store store, Actions actions, Bodies bodies) implement
     tally(json.putObject("causes"), group, Facet.CAUSE);
     tally(json.putObject("days"), group, Facet.DAY);
     json.putPOJO("related", groups.related(group).stream().map(Group::id).toList());
-    Requests.answer(request, json);
+    Responses.json(request, json);
   }
 
-  private static void putVersions(ObjectNode json, List<Groups.Sighting> sightings) {
+  private static void putVersions(ObjectNode json, List<Groups.VersionCount> versions) {
     ObjectNode counts = json.putObject("versions");
     ObjectNode firstSeen = json.putObject("versionsFirstSeen");
     json.put("withoutVersion", 0);
-    for (Groups.Sighting sighting : sightings) {
-      if (sighting.version() == null) {
-        json.put("withoutVersion", sighting.count());
+    for (Groups.VersionCount each : versions) {
+      if (each.version() == null) {
+        json.put("withoutVersion", each.count());
       } else if (counts.size() < Groups.MAX_VALUES) {
-        counts.put(sighting.version(), sighting.count());
-        firstSeen.put(sighting.version(), Json.time(sighting.firstSeen()));
+        counts.put(each.version(), each.count());
+        firstSeen.put(each.version(), Json.time(each.firstSeen()));
       }
     }
   }

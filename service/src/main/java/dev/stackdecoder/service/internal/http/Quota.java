@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** A number of permits, given out in turn. One application may hold or queue for half of them. */
+/** A fair semaphore, of whose permits one application may hold or wait for at most half. */
 final class Quota {
   private final Semaphore total;
   private final LoadingCache<String, Semaphore> byApp;

@@ -1,27 +1,21 @@
 package dev.stackdecoder.service.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackdecoder.service.internal.store.CrashFilter;
 import dev.stackdecoder.service.internal.store.Facet;
 import dev.stackdecoder.service.internal.store.GroupList;
-import dev.stackdecoder.service.internal.store.Page;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.work.Actions;
-import dev.stackdecoder.service.internal.work.Json;
 import dev.stackdecoder.service.internal.work.Problem;
 import dev.stackdecoder.service.internal.work.Tags;
 import io.javalin.http.Context;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads parameters and writes JSON. */
+/** Reads and checks query parameters. */
 public final class Requests {
   private static final int DEFAULT_LIMIT = 50;
   private static final int MAX_LIMIT = 1000;
@@ -114,18 +108,5 @@ public final class Requests {
       throw new Problem(400, "cursor must be the next or previous of a page");
     }
     return cursor;
-  }
-
-  static Context answer(Context request, JsonNode json) {
-    return request.contentType("application/json").result(Json.text(json).getBytes(UTF_8));
-  }
-
-  static <T> void answerPage(
-      Context request, String name, Page<T> page, Function<T, JsonNode> form) {
-    ObjectNode json = Json.object();
-    json.putArray(name).addAll(page.items().stream().map(form).toList());
-    answer(
-        request,
-        json.put("total", page.total()).put("previous", page.previous()).put("next", page.next()));
   }
 }

@@ -1,16 +1,23 @@
 package dev.stackdecoder.service.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.store.Page;
+import dev.stackdecoder.service.internal.work.Json;
 import io.javalin.http.Context;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.util.Callback;
 
-/** Sends what a route has answered. Javalin would hold a thread until the client had read it. */
+/** Makes JSON responses, and sends every response without blocking. */
 final class Responses {
   /** Jetty's output buffer. A response that fits is covered by the limit on connections. */
   private static final int MAX_UNCOUNTED_BYTES = 32 << 10;
@@ -19,6 +26,19 @@ final class Responses {
 
   private final TransferMemory memory = new TransferMemory(ServiceSettings.affordableLogBytes());
 
+  static Context json(Context request, JsonNode json) {
+    return request.contentType("application/json").result(Json.text(json).getBytes(UTF_8));
+  }
+
+  static <T> void page(Context request, String name, Page<T> page, Function<T, JsonNode> form) {
+    ObjectNode json = Json.object();
+    json.putArray(name).addAll(page.items().stream().map(form).toList());
+    json(
+        request,
+        json.put("total", page.total()).put("previous", page.previous()).put("next", page.next()));
+  }
+
+  /** Runs after each route. Javalin would hold a thread until the client had read the response. */
   void send(Context request) throws IOException {
     InputStream result = request.resultInputStream();
     if (result == null) {

@@ -86,7 +86,7 @@ public final class Server implements AutoCloseable {
         "/healthz",
         request -> {
           database.check();
-          Requests.answer(request, Json.object().put("status", "ok"));
+          Responses.json(request, Json.object().put("status", "ok"));
         },
         Role.ANYONE);
     routes.get(
@@ -143,10 +143,7 @@ public final class Server implements AutoCloseable {
         header.regionMatches(true, 0, BEARER, 0, BEARER.length())
             ? header.substring(BEARER.length())
             : "";
-    if (tokens.isAdmin(token)) {
-      return;
-    }
-    Role role = tokens.limitedRole(token);
+    Role role = tokens.roleOf(token);
     if (role == null) {
       request.header("WWW-Authenticate", "Bearer");
       throw new Problem(
@@ -157,19 +154,21 @@ public final class Server implements AutoCloseable {
     }
     boolean reads =
         request.method().equals(HandlerType.GET) || request.method().equals(HandlerType.HEAD);
-    if (!roles.contains(role) && !(reads && role == Role.TRIAGE)) {
-      String rights =
-          switch (role) {
-            case UPLOADER -> "the upload token can only submit crashes";
-            case SYMBOLS -> "the symbols token can only upload symbols";
-            default -> "the triage token can only read, merge and change statuses";
-          };
-      throw new Problem(
-          403,
-          rights
-              + "; this needs the admin token"
-              + (roles.contains(Role.SYMBOLS) ? " or the symbols token" : ""));
+    if (role != Role.ADMIN && !roles.contains(role) && !(reads && role == Role.TRIAGE)) {
+      throw forbidden(role, roles);
     }
+  }
+
+  /** The answer to a token that lacks the rights for a route with these roles. */
+  public static Problem forbidden(Role role, Set<RouteRole> roles) {
+    String rights =
+        switch (role) {
+          case UPLOAD -> "the upload token can only submit crashes";
+          case SYMBOLS -> "the symbols token can only upload symbols";
+          default -> "the triage token can only read, merge and change statuses";
+        };
+    String other = roles.contains(Role.SYMBOLS) ? " or the symbols token" : "";
+    return new Problem(403, rights + "; this needs the admin token" + other);
   }
 
   /**
@@ -201,10 +200,10 @@ public final class Server implements AutoCloseable {
             .put("title", HttpStatus.forStatus(problem.status()).getMessage())
             .put("status", problem.status())
             .put("detail", problem.detail());
-    Requests.answer(request, json).contentType("application/problem+json");
+    Responses.json(request, json).contentType("application/problem+json");
   }
 
-  /** Any address outside the API is a person's, unless a page's script asks for JSON. */
+  /** Outside the API an error is a web page, unless a page's script asks for JSON. */
   private static boolean wantsPage(Context request) {
     return !API_PATH.matcher(request.path()).lookingAt()
         && !"application/json".equals(request.header("Accept"));
@@ -218,11 +217,11 @@ public final class Server implements AutoCloseable {
       return Problem.overLimit(507, full.limit(), String.valueOf(full.getMessage()), 0);
     }
     if (failure instanceof HttpResponseException refusal) {
-      boolean lost =
+      boolean noPage =
           wantsPage(request) && (refusal.getStatus() == 404 || refusal.getStatus() == 405);
       return new Problem(
           refusal.getStatus(),
-          lost ? "there is no page at this address" : String.valueOf(refusal.getMessage()));
+          noPage ? "there is no page at this address" : String.valueOf(refusal.getMessage()));
     }
     if (failure instanceof UnreadableFileException) {
       return new Problem(500, String.valueOf(failure.getMessage()));

@@ -97,10 +97,10 @@ public record SymbolRoutes(
     } catch (UnreadableFileException e) {
       throw new Problem(400, String.valueOf(e.getMessage()));
     }
-    workers.announceSymbols();
+    workers.requeueForNewSymbols();
     ObjectNode json = json(stored.file());
     json.putArray("files").addAll(stored.members().stream().map(SymbolRoutes::json).toList());
-    Requests.answer(request.status(stored.isNew() ? 201 : 200), json);
+    Responses.json(request.status(stored.isNew() ? 201 : 200), json);
   }
 
   private static String sha256(Context request) {
@@ -116,14 +116,15 @@ public record SymbolRoutes(
   private void find(Context request) {
     String sha256 = sha256(request);
     SymbolFile file = store.symbols().find(sha256).orElse(null);
-    if (file != null
-        && (Requests.text(request, "name") == null
-            || store.symbols().has(sha256, LookupKeys.name(name(request))))) {
-      if (Requests.text(request, "name") != null) {
-        // A build still makes this file, and will not send it again.
-        store.symbols().markUsed(sha256);
-      }
-      Requests.answer(request, json(file));
+    String name = Requests.text(request, "name");
+    if (file != null && name == null) {
+      Responses.json(request, json(file));
+      return;
+    }
+    if (file != null && store.symbols().has(sha256, LookupKeys.name(name(request)))) {
+      // A build still makes this file, and will not send it again, so it must not expire.
+      store.symbols().markUsed(sha256);
+      Responses.json(request, json(file));
       return;
     }
     long size = Requests.number(request, "size", 0);
@@ -131,9 +132,7 @@ public record SymbolRoutes(
       throw Problem.tooLarge(WHAT, settings.maxSymbolBytes);
     }
     // What an archive adds is known only once it is unpacked.
-    if (file == null
-        && size > 0
-        && ArchiveKind.of(String.valueOf(Requests.text(request, "name"))) == null) {
+    if (file == null && size > 0 && ArchiveKind.of(String.valueOf(name)) == null) {
       store.capacity().checkRoomFor(size);
     }
     throw new Problem(404, "there is no such symbol file");
@@ -142,11 +141,11 @@ public record SymbolRoutes(
   private void list(Context request) {
     Page<SymbolFile> page =
         store.symbols().newest(Requests.number(request, "cursor", 0), Requests.limit(request));
-    Requests.answerPage(request, "symbols", page, SymbolRoutes::json);
+    Responses.page(request, "symbols", page, SymbolRoutes::json);
   }
 
   private void missing(Context request) {
-    Requests.answerPage(
+    Responses.page(
         request,
         "missing",
         store.symbols().missing(Requests.number(request, "cursor", 0), Requests.limit(request)),

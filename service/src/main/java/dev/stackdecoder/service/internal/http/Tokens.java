@@ -7,89 +7,69 @@ import dev.stackdecoder.service.internal.store.Credentials;
 import dev.stackdecoder.service.internal.store.Ids;
 import java.io.IOException;
 import java.security.MessageDigest;
-import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens. Only their digests are kept, and those are compared in constant time. */
 public final class Tokens {
-  public static final String ADMIN_VARIABLE = "STACKDECODER_ADMIN_TOKEN";
-  public static final String UPLOAD_VARIABLE = "STACKDECODER_UPLOAD_TOKEN";
-  public static final String SYMBOLS_VARIABLE = "STACKDECODER_SYMBOLS_TOKEN";
+  private final Map<Role, String> digests = new EnumMap<>(Role.class);
 
-  public static final String TRIAGE_VARIABLE = "STACKDECODER_TRIAGE_TOKEN";
-
-  private final String admin;
-  private final String upload;
-  private final @Nullable String symbols;
-  private final @Nullable String triage;
-
+  /** Generates the admin and the upload token if they were never set, and shows them once. */
   public Tokens(ServiceSettings settings, Credentials credentials, Consumer<String> operator)
       throws IOException {
-    symbols = given(settings.symbolsToken);
-    triage = given(settings.triageToken);
-    requireUnlike(SYMBOLS_VARIABLE, symbols, settings.adminToken, settings.uploadToken);
-    requireUnlike(
-        TRIAGE_VARIABLE, triage, settings.adminToken, settings.uploadToken, settings.symbolsToken);
-    admin = digest(ADMIN_VARIABLE, settings.adminToken, credentials, operator);
-    upload = digest(UPLOAD_VARIABLE, settings.uploadToken, credentials, operator);
-    if (admin.equals(upload)) {
-      throw new IOException(
-          UPLOAD_VARIABLE + " ships inside applications, so it must differ from " + ADMIN_VARIABLE);
-    }
-    if (admin.equals(triage) || upload.equals(triage)) {
-      throw new IOException(TRIAGE_VARIABLE + " must differ from the tokens that the service made");
-    }
-  }
-
-  private static void requireUnlike(
-      String variable, @Nullable String digest, @Nullable String... others) throws IOException {
-    if (digest != null && Arrays.stream(others).anyMatch(other -> digest.equals(given(other)))) {
-      throw new IOException(variable + " must differ from the other tokens");
+    addIfSet(Role.ADMIN, settings.adminToken);
+    addIfSet(Role.UPLOAD, settings.uploadToken);
+    addIfSet(Role.SYMBOLS, settings.symbolsToken);
+    addIfSet(Role.TRIAGE, settings.triageToken);
+    for (Role role : List.of(Role.ADMIN, Role.UPLOAD)) {
+      if (!digests.containsKey(role)) {
+        String generated = Ids.random();
+        String digest = credentials.putDigestIfAbsent(variable(role), Ids.sha256(generated));
+        if (matches(generated, digest)) {
+          operator.accept(variable(role) + "=" + generated);
+        }
+        add(role, digest);
+      }
     }
   }
 
-  /** The digest of a token that is set. */
-  private static @Nullable String given(@Nullable String token) {
-    return token == null || token.isBlank() ? null : Ids.sha256(token.strip());
+  /** Also the name under which a generated token's digest is stored. */
+  private static String variable(Role role) {
+    return "STACKDECODER_" + role + "_TOKEN";
   }
 
-  private static String digest(
-      String variable, @Nullable String token, Credentials credentials, Consumer<String> operator) {
-    String given = given(token);
-    if (given != null) {
-      return given;
+  private void addIfSet(Role role, @Nullable String token) throws IOException {
+    if (token != null && !token.isBlank()) {
+      add(role, Ids.sha256(token.strip()));
     }
-    String generated = Ids.random();
-    String digest = credentials.putDigestIfAbsent(variable, Ids.sha256(generated));
-    if (matches(generated, digest)) {
-      operator.accept(variable + "=" + generated);
-    }
-    return digest;
   }
 
-  public boolean isAdmin(String token) {
-    return matches(token, admin);
+  /** Two roles with one token would give the holders of the weaker the rights of the other. */
+  private void add(Role role, String digest) throws IOException {
+    for (Map.Entry<Role, String> other : digests.entrySet()) {
+      if (other.getValue().equals(digest)) {
+        throw new IOException(variable(role) + " must differ from " + variable(other.getKey()));
+      }
+    }
+    digests.put(role, digest);
   }
 
-  public boolean isTriage(String token) {
-    return triage != null && matches(token, triage);
-  }
-
-  /** The role of a token other than the admin's, or null if it is wrong. */
-  @Nullable Role limitedRole(String token) {
-    if (matches(token, upload)) {
-      return Role.UPLOADER;
+  /** Null if the token is wrong. */
+  public @Nullable Role roleOf(String token) {
+    for (Map.Entry<Role, String> entry : digests.entrySet()) {
+      if (matches(token, entry.getValue())) {
+        return entry.getKey();
+      }
     }
-    if (isTriage(token)) {
-      return Role.TRIAGE;
-    }
-    return symbols != null && matches(token, symbols) ? Role.SYMBOLS : null;
+    return null;
   }
 
   /** Ties a login to its token, so that a new token ends the logins with the old one. */
-  public String sessionDigest(String cookie, boolean ofAdmin) {
-    return Ids.sha256((ofAdmin ? admin : "triage " + triage) + cookie);
+  public String sessionDigest(String cookie, Role role) {
+    return Ids.sha256(digests.get(role) + cookie);
   }
 
   private static boolean matches(String token, String digest) {

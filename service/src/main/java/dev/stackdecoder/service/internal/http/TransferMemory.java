@@ -18,7 +18,7 @@ final class TransferMemory {
 
   /** A request body that is arriving, or a response that is being sent. */
   interface Transfer {
-    /** Lets go of the bytes, without blocking. The transfer fails when its client next moves. */
+    /** Lets go of the bytes, without blocking. The transfer fails at its next read or write. */
     void evict();
   }
 

@@ -85,7 +85,7 @@ public record CrashPages(Pages pages, Store store, Actions actions, Decoding dec
 
   private void list(Context request) {
     CrashFilter filter = Requests.crashFilter(request, actions);
-    // Taken before the count, so that "all that match" holds no crash which came after the page.
+    // "Select those on all pages" stops at this id, so it spares crashes that arrive later.
     String bound = Ids.at(Instant.now());
     pages.render(
         request,
@@ -93,7 +93,7 @@ public record CrashPages(Pages pages, Store store, Actions actions, Decoding dec
         Map.of(
             "page", store.crashList().page(filter, Requests.text(request, "cursor"), Pages.ROWS),
             "bound", bound,
-            "choices", Choices.of(store.groups(), filter.app())));
+            "options", FilterOptions.of(store.groups(), filter.app())));
   }
 
   /** Takes the selected crashes, or with {@code before} all that pass the filter in the query. */

@@ -75,7 +75,7 @@ public record GroupListPage(Pages pages, Store store, Actions actions) implement
             "filtered", filter.dividesGroups(),
             "tabs", tabs,
             "tab", tab,
-            "choices", Choices.of(store.groups(), filter.app()),
+            "options", FilterOptions.of(store.groups(), filter.app()),
             "pending", store.reports().count(Report.PENDING, Formats.MAX_COUNT),
             "failed", store.reports().count(Report.FAILED, Formats.MAX_COUNT)));
   }

@@ -76,9 +76,8 @@ public record GroupPage(Pages pages, Store store, Actions actions) implements Ro
     }
     Groups groups = store.groups();
     List<Report> latest = store.crashList().before(CrashFilter.ofGroup(group.id()), null, LATEST);
-    Comparator<Groups.Sighting> byVersion =
-        Comparator.comparing(
-            sighting -> Choices.sortKey(requireNonNullElse(sighting.version(), "")));
+    Comparator<Groups.VersionCount> byVersion =
+        Comparator.comparing(each -> FilterOptions.sortKey(requireNonNullElse(each.version(), "")));
     pages.render(
         request,
         "group",

@@ -31,7 +31,7 @@ final class Markdown {
     text.append("- Received: " + Formats.time(report.receivedAt()) + "\n");
 
     List<String> advice = new ArrayList<>();
-    for (ReportView.Why cause : view.causes().stream().limit(1).toList()) {
+    for (ReportView.Cause cause : view.causes().stream().limit(1).toList()) {
       advice.add(cause.title() + " (" + cause.confidence() + ")");
       cause.evidence().forEach(evidence -> advice.add("- " + evidence));
     }
@@ -67,7 +67,7 @@ final class Markdown {
   }
 
   private static String line(StackLine line) {
-    String where = line.place().isEmpty() ? line.module() : line.place();
+    String where = line.location().isEmpty() ? line.module() : line.location();
     return "%2s  %s".formatted(line.number(), line.shortFunction())
         + (where.isEmpty() ? "" : " (" + where + ")")
         + (line.remarks().isEmpty() ? "" : " " + line.remarks());
@@ -93,9 +93,7 @@ final class Markdown {
     return fence + padding + FrameText.printable(value) + padding + fence;
   }
 
-  /**
-   * Code ends only at a run of backticks as long as its first, so that is longer than any in it.
-   */
+  /** A run of backticks that is longer than any in the code, so that the code cannot close it. */
   private static String fence(String code, int least) {
     return "`"
         .repeat(

@@ -8,6 +8,7 @@ import dev.stackdecoder.service.internal.ServiceSettings;
 import dev.stackdecoder.service.internal.http.Bodies;
 import dev.stackdecoder.service.internal.http.Role;
 import dev.stackdecoder.service.internal.http.Routes;
+import dev.stackdecoder.service.internal.http.Server;
 import dev.stackdecoder.service.internal.work.Problem;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
@@ -20,6 +21,7 @@ import io.javalin.http.HttpStatus;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.eclipse.jetty.util.Fields;
 import org.jdbi.v3.core.JdbiException;
@@ -77,12 +79,12 @@ public final class Pages implements Routes {
     routes.get(
         "/login", request -> render(request, "login", Map.of("refused", false)), Role.BROWSER);
     routes.post("/login", receivingForm(this::logIn), Role.BROWSER);
-    // Before a page uploads, its script asks for the admin's form token, and else for a new login.
+    // A page's script fetches this before an upload. An empty answer makes it ask for a new login.
     routes.get(
         "/session",
         request ->
             request.result(
-                sessions.login(request) == Sessions.Login.ADMIN ? Sessions.formToken(request) : ""),
+                sessions.login(request) == Role.ADMIN ? Sessions.formToken(request) : ""),
         Role.BROWSER);
     form(
         routes,
@@ -106,7 +108,7 @@ public final class Pages implements Routes {
   }
 
   /** The page that a form was on, if the browser tells. */
-  private static @Nullable String origin(Context request) {
+  private static @Nullable String referrer(Context request) {
     return local(
         requireNonNullElse(request.header("Referer"), "").replaceFirst("^https?://[^/]*", ""));
   }
@@ -124,7 +126,7 @@ public final class Pages implements Routes {
           try {
             handler.handle(request, form);
           } catch (Problem problem) {
-            if (origin(request) == null || problem.status() == 403 || problem.status() == 404) {
+            if (referrer(request) == null || problem.status() == 403 || problem.status() == 404) {
               throw problem;
             }
             Notice.failure(request, problem.detail() + ".");
@@ -136,9 +138,9 @@ public final class Pages implements Routes {
 
   Handler loggedIn(Handler handler) {
     return request -> {
-      Sessions.Login login = sessions.login(request);
+      Role login = sessions.login(request);
       request.attribute(LOGIN, login);
-      if (login != Sessions.Login.NONE) {
+      if (login != Role.ANYONE) {
         handler.handle(request);
         return;
       }
@@ -146,7 +148,7 @@ public final class Pages implements Routes {
           request.path() + (request.queryString() == null ? "" : "?" + request.queryString());
       if (request.method().equals(HandlerType.POST)) {
         Notice.failure(request, "Your login has ended, so nothing was changed.");
-        next = requireNonNullElse(origin(request), "/");
+        next = requireNonNullElse(referrer(request), "/");
       }
       redirect(request, next.equals("/") ? "/login" : "/login?next=" + Visit.encode(next));
     };
@@ -154,10 +156,8 @@ public final class Pages implements Routes {
 
   /** For a request that has passed {@link #loggedIn}. */
   static void requireAdmin(Context request) {
-    if (request.attribute(LOGIN) != Sessions.Login.ADMIN) {
-      throw new Problem(
-          403,
-          "the triage token can only read, merge and change statuses; this needs the admin token");
+    if (request.attribute(LOGIN) != Role.ADMIN) {
+      throw Server.forbidden(Role.TRIAGE, Set.of());
     }
   }
 
@@ -179,7 +179,7 @@ public final class Pages implements Routes {
 
   /** Redirects to the page that the form was on. */
   static void goBack(Context request, String otherwise) {
-    redirect(request, requireNonNullElse(origin(request), otherwise));
+    redirect(request, requireNonNullElse(referrer(request), otherwise));
   }
 
   static boolean isHttps(Context request) {
@@ -187,9 +187,8 @@ public final class Pages implements Routes {
   }
 
   String server(Context request) {
-    return settings.publicUrl != null
-        ? settings.publicUrl.toString().replaceFirst("/+$", "")
-        : (isHttps(request) ? "https://" : "http://") + request.host();
+    return requireNonNullElse(
+        settings.link(""), (isHttps(request) ? "https://" : "http://") + request.host());
   }
 
   public void showProblem(Context request, Problem problem) {
@@ -214,9 +213,10 @@ public final class Pages implements Routes {
         new Visit(
             request.path(),
             request.queryParamMap(),
-            requireNonNullElse(request.attribute(LOGIN), Sessions.Login.NONE),
+            requireNonNullElse(request.attribute(LOGIN), Role.ANYONE),
             Sessions.formToken(request),
-            // A browser's request for an icon gets a problem page too, which nobody sees.
+            // A browser's request for a missing icon gets a problem page, and must not use up the
+            // notice.
             template.equals("problem") ? null : Notice.take(request),
             server(request),
             settings.maxSymbolBytes));

@@ -44,14 +44,14 @@ public record ReportView(JsonNode json) {
       String advice) {}
 
   /** Why the process died. */
-  public record Why(String title, String confidence, List<String> evidence, List<String> steps) {}
+  public record Cause(String title, String confidence, List<String> evidence, List<String> steps) {}
 
-  public List<Why> causes() {
+  public List<Cause> causes() {
     return json.path("causes")
         .valueStream()
         .map(
             cause ->
-                new Why(
+                new Cause(
                     text(cause, "title"),
                     text(cause, "confidence"),
                     texts(cause, "evidence"),

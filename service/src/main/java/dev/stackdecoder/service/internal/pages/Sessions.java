@@ -3,6 +3,7 @@ package dev.stackdecoder.service.internal.pages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.stackdecoder.service.internal.http.Role;
 import dev.stackdecoder.service.internal.http.Tokens;
 import dev.stackdecoder.service.internal.store.Credentials;
 import dev.stackdecoder.service.internal.store.Ids;
@@ -12,26 +13,22 @@ import io.javalin.http.Cookie;
 import io.javalin.http.SameSite;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Logins. The cookie is random, and each form carries a value that only its holder can derive. */
+/** Logins. The cookie is random, and each form carries a CSRF token derived from it. */
 public record Sessions(Tokens tokens, Credentials credentials) {
   private static final String COOKIE = "stackdecoder-session";
   private static final Duration LIFE = Duration.ofDays(14);
-
-  /** Which token a visitor has logged in with. */
-  public enum Login {
-    NONE,
-    TRIAGE,
-    ADMIN
-  }
+  private static final List<Role> LOGINS = List.of(Role.ADMIN, Role.TRIAGE);
 
   boolean logIn(Context request, String token) {
-    if (!tokens.isAdmin(token) && !tokens.isTriage(token)) {
+    Role role = tokens.roleOf(token);
+    if (role == null || !LOGINS.contains(role)) {
       return false;
     }
     String cookie = Ids.random();
-    credentials.openSession(tokens.sessionDigest(cookie, tokens.isAdmin(token)), LIFE);
+    credentials.openSession(tokens.sessionDigest(cookie, role), LIFE);
     boolean secure = Pages.isHttps(request);
     request.cookie(
         new Cookie(COOKIE, cookie, "/", (int) LIFE.toSeconds(), secure, true, null, SameSite.LAX));
@@ -39,19 +36,19 @@ public record Sessions(Tokens tokens, Credentials credentials) {
   }
 
   void logOut(Context request) {
-    credentials.closeSession(tokens.sessionDigest(cookie(request), login(request) == Login.ADMIN));
+    LOGINS.forEach(role -> credentials.closeSession(tokens.sessionDigest(cookie(request), role)));
     request.removeCookie(COOKIE, "/");
   }
 
-  Login login(Context request) {
+  /** The role of the token that the visitor logged in with, or else {@link Role#ANYONE}. */
+  Role login(Context request) {
     String cookie = cookie(request);
-    if (cookie.isEmpty()) {
-      return Login.NONE;
+    for (Role role : LOGINS) {
+      if (!cookie.isEmpty() && credentials.isOpen(tokens.sessionDigest(cookie, role))) {
+        return role;
+      }
     }
-    if (credentials.isOpen(tokens.sessionDigest(cookie, true))) {
-      return Login.ADMIN;
-    }
-    return credentials.isOpen(tokens.sessionDigest(cookie, false)) ? Login.TRIAGE : Login.NONE;
+    return Role.ANYONE;
   }
 
   static String formToken(Context request) {

@@ -21,7 +21,7 @@ public record StackLine(
     String number,
     String style,
     String function,
-    String place,
+    String location,
     String path,
     String module,
     List<String> remarks,
@@ -52,7 +52,7 @@ public record StackLine(
                 "",
                 INLINED,
                 call.path("function").asText("??"),
-                place(call),
+                location(call),
                 text(call, "file"),
                 "",
                 List.of(INLINED),
@@ -110,7 +110,7 @@ public record StackLine(
         String.valueOf(number),
         style,
         function,
-        place(frame),
+        location(frame),
         text(frame, "file"),
         module,
         remarks,
@@ -140,7 +140,7 @@ public record StackLine(
     return frame.has(name) ? "+" + FrameText.hex(frame.path(name).asLong()) : "";
   }
 
-  private static String place(JsonNode frame) {
+  private static String location(JsonNode frame) {
     if (frame.has("printedFile")) {
       return FrameText.fileName(text(frame, "printedFile")) + ":" + text(frame, "printedLine");
     }

@@ -26,7 +26,7 @@ public record SubmitPage(Pages pages, Store store, Intake intake, Bodies bodies)
       String name, Reports.@Nullable Receipt receipt, @Nullable Problem problem) {}
 
   /** What the form's fields hold. */
-  public record Entered(String app, String version, String tags, String log) {}
+  public record FormValues(String app, String version, String tags, String log) {}
 
   @Override
   public void addTo(RoutesConfig routes) {
@@ -35,7 +35,7 @@ public record SubmitPage(Pages pages, Store store, Intake intake, Bodies bodies)
         "/submit",
         request -> {
           Pages.requireAdmin(request);
-          render(request, new Entered("", "", "", ""), List.of());
+          render(request, new FormValues("", "", "", ""), List.of());
         });
     routes.post(
         "/submit",
@@ -47,11 +47,11 @@ public record SubmitPage(Pages pages, Store store, Intake intake, Bodies bodies)
         Role.BROWSER);
   }
 
-  private void render(Context request, Entered entered, List<Outcome> outcomes) {
+  private void render(Context request, FormValues values, List<Outcome> outcomes) {
     pages.render(
         request,
         "submit",
-        Map.of("apps", store.groups().apps(), "entered", entered, "outcomes", outcomes));
+        Map.of("apps", store.groups().apps(), "values", values, "outcomes", outcomes));
   }
 
   private static String field(List<Bodies.Part> parts, String name) {
@@ -64,21 +64,21 @@ public record SubmitPage(Pages pages, Store store, Intake intake, Bodies bodies)
 
   private void submit(Context request, List<Bodies.Part> parts) throws IOException {
     Sessions.checkFormToken(request, field(parts, "form"));
-    Entered entered =
-        new Entered(
+    FormValues values =
+        new FormValues(
             field(parts, "app"),
             field(parts, "version"),
             field(parts, "tags"),
             field(parts, "log"));
     List<Outcome> outcomes = new ArrayList<>();
-    if (!entered.log().isBlank()) {
-      outcomes.add(add(entered, "The pasted text", entered.log().getBytes(UTF_8)));
+    if (!values.log().isBlank()) {
+      outcomes.add(add(values, "The pasted text", values.log().getBytes(UTF_8)));
     }
     boolean keepText = !outcomes.isEmpty() && outcomes.get(0).problem() != null;
     for (Bodies.Part part : parts) {
       // A browser sends a part without a file name for a file field that is empty.
       if (part.name().equals("file") && (part.content().length > 0 || !part.fileName().isEmpty())) {
-        outcomes.add(add(entered, part.fileName(), part.content()));
+        outcomes.add(add(values, part.fileName(), part.content()));
       }
     }
     if (outcomes.isEmpty()) {
@@ -99,15 +99,14 @@ public record SubmitPage(Pages pages, Store store, Intake intake, Bodies bodies)
     }
     render(
         request,
-        new Entered(
-            entered.app(), entered.version(), entered.tags(), keepText ? entered.log() : ""),
+        new FormValues(values.app(), values.version(), values.tags(), keepText ? values.log() : ""),
         outcomes);
   }
 
-  private Outcome add(Entered entered, String name, byte[] log) throws IOException {
+  private Outcome add(FormValues values, String name, byte[] log) throws IOException {
     try {
       Reports.Sender sender =
-          intake.admit(entered.app(), entered.version(), List.of(entered.tags().split("\\s+")));
+          intake.admit(values.app(), values.version(), List.of(values.tags().split("\\s+")));
       return new Outcome(name, intake.acceptPasted(sender, log), null);
     } catch (Problem problem) {
       return new Outcome(name, null, problem);

@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.stackdecoder.service.internal.http.Role;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
@@ -18,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 public record Visit(
     String path,
     Map<String, List<String>> query,
-    Sessions.Login login,
+    Role login,
     String formToken,
     @Nullable Notice notice,
     String server,
     long maxSymbolBytes) {
 
   public boolean isLoggedIn() {
-    return login != Sessions.Login.NONE;
+    return login != Role.ANYONE;
   }
 
   public boolean isAdmin() {
-    return login == Sessions.Login.ADMIN;
+    return login == Role.ADMIN;
   }
 
   public String parameter(String name) {

@@ -13,18 +13,16 @@ import dev.stackdecoder.report.internal.sentry.SentryClient;
 import dev.stackdecoder.report.internal.sentry.SentryDsn;
 import dev.stackdecoder.report.internal.sentry.SentryEvent;
 import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.SentryOutbox;
 import dev.stackdecoder.service.internal.store.Store;
-import dev.stackdecoder.service.internal.store.Texts;
 import dev.stackdecoder.service.internal.work.Decoding;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -102,9 +100,10 @@ public final class SentryForwarder {
       return;
     }
     ResolvedReport resolved = decoding.resolve(report);
-    if (entry.attempts() == 1 && !Texts.column(Signature.of(resolved)).equals(report.signature())) {
+    if (entry.attempts() == 1
+        && !ColumnText.of(Signature.of(resolved)).equals(report.signature())) {
       // Symbols have just come, and will move the report to another group.
-      store.jobs().repeat(report.id());
+      store.jobs().requeue(report.id());
       outbox.release(entry);
     } else if (age.compareTo(settings.sentryWait) < 0 && lacksSymbols(resolved)) {
       outbox.awaitSymbols(entry);
@@ -119,7 +118,7 @@ public final class SentryForwarder {
               report.app(),
               report.appVersion(),
               store.reports().tags(report),
-              link(report)));
+              settings.link("/crashes/" + report.id())));
     }
   }
 
@@ -148,11 +147,6 @@ public final class SentryForwarder {
       }
     }
     return false;
-  }
-
-  private @Nullable String link(Report report) {
-    URI url = settings.publicUrl;
-    return url == null ? null : url.toString().replaceFirst("/*$", "/crashes/") + report.id();
   }
 
   private void send(SentryOutbox.Entry entry, SentryEvent event) throws InterruptedException {

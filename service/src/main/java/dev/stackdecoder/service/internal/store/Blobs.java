@@ -1,8 +1,11 @@
 package dev.stackdecoder.service.internal.store;
 
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Files that never change, by key. Each write is whole and durable when it returns. */
 public interface Blobs extends AutoCloseable {
@@ -27,6 +30,29 @@ public interface Blobs extends AutoCloseable {
    * a pattern. The pattern spares files that the operator keeps there.
    */
   void deleteBefore(String folder, String name, Pattern keys) throws IOException;
+
+  /**
+   * Runs the transaction that inserts the row of a blob that was just stored, and deletes the blob
+   * if the row was a duplicate or over a limit. After any other failure the commit may still have
+   * happened, so the blob stays.
+   *
+   * @param key null if the row has no blob
+   * @param insert tells whether it inserted the row, which this returns
+   */
+  default boolean keepIf(@Nullable String key, BooleanSupplier insert) throws IOException {
+    boolean unwanted = false;
+    try {
+      unwanted = !insert.getAsBoolean();
+      return !unwanted;
+    } catch (Capacity.ExceededException e) {
+      unwanted = true;
+      throw e;
+    } finally {
+      if (unwanted && key != null) {
+        delete(key);
+      }
+    }
+  }
 
   @Override
   void close();

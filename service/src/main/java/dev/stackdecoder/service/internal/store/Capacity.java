@@ -26,7 +26,7 @@ public final class Capacity {
     }
   }
 
-  /** A limit of 0 is none. */
+  /** 0 means no limit. */
   public Capacity(Database database, long maxBytes, int maxApps) {
     this.database = database;
     this.maxBytes = maxBytes;
@@ -41,7 +41,7 @@ public final class Capacity {
     return sql.select("SELECT bytes FROM storage_use").mapTo(long.class).one();
   }
 
-  /** Throws if so many more bytes would not fit now. It spares the work of a hopeless upload. */
+  /** Throws if this many more bytes would not fit now, before an upload is worked on. */
   public void checkRoomFor(long bytes) {
     check(usedBytes() + bytes);
   }
@@ -74,10 +74,7 @@ public final class Capacity {
   }
 
   private static boolean hasApp(Handle sql, String app) {
-    return sql.select("SELECT 1 FROM apps WHERE name = ?", app)
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+    return Database.exists(sql, "SELECT 1 FROM apps WHERE name = ?", app);
   }
 
   /** The number of applications that have reports. */

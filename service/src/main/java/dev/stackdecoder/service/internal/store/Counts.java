@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the counts equal to the reports: by group, by facet, by cohort and by tag. Each method runs
  * in the transaction that changes the reports, after that change and under the application's lock.
+ *
+ * <p>A <em>cohort</em> is the decoded reports that agree in all that a list can be filtered by,
+ * apart from tags. Lists add up cohorts, so their cost does not grow with the number of reports.
  */
 final class Counts {
   private Counts() {}
@@ -48,7 +51,7 @@ final class Counts {
     return id;
   }
 
-  /** No column holds a NUL, so it can part the values. */
+  /** No column holds a NUL, so it can separate the values. */
   private static String digest(@Nullable String... values) {
     String text =
         Arrays.stream(values)
@@ -128,7 +131,7 @@ final class Counts {
         .execute();
   }
 
-  /** A version stays at 0, as one that the group has seen. */
+  /** A version's row stays at 0, since {@link Regressions} must know that the group has seen it. */
   private static void changeFacet(
       Handle sql, String groupId, Facet facet, String value, long change) {
     sql.execute(
@@ -153,8 +156,8 @@ final class Counts {
         value);
   }
 
-  /** Before a report expires: its group and version were first seen no later than it came. */
-  static void keepSighting(Handle sql, Report report) {
+  /** Keeps the first-seen times of a report's group and version from moving when it expires. */
+  static void keepFirstSeen(Handle sql, Report report) {
     long time = report.receivedAt();
     String earlier =
         " SET first_expired = ? WHERE (first_expired IS NULL OR first_expired > ?) AND ";

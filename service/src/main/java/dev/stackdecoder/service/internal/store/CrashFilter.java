@@ -81,13 +81,14 @@ public record CrashFilter(
         new Conditions()
             .add("r.state IN ('pending', 'failed')")
             .add("r.state = ?", state)
-            // The empty text keeps SQLite from reading all reports of the application by its index.
+            // Appending '' keeps SQLite off the index by application, which would read all its
+            // reports.
             .add("r.app || '' = ?", app)
             .add("r.app_version = ?", facets.get(Facet.VERSION));
     return withTags(where, tags);
   }
 
-  /** With {@link #onTagged}. SQLite keeps the order of a cross join. */
+  /** The tables for {@link #onTagged}. A cross join makes SQLite read them in this order. */
   static final String TAGGED = " FROM report_tags t CROSS JOIN reports r CROSS JOIN cohorts c";
 
   /** All conditions on the tables of {@link #TAGGED}, for a filter that has tags. */

@@ -107,12 +107,15 @@ public final class CrashList {
         .list();
   }
 
-  /** The nearest N reports are among the nearest N of the N cohorts that have the nearest. */
+  /**
+   * For a page of N reports, it picks the N cohorts whose first report in the range is nearest, and
+   * merges up to N reports of each. No other cohort can have a report on that page.
+   */
   private static List<Report> byCohort(Handle sql, CrashFilter filter, Range range) {
     String ofCohort = "SELECT id FROM reports WHERE cohort_id = %s AND id" + range.beyond() + " ";
     String nearest =
         "(" + ofCohort.formatted("c.id") + "ORDER BY id" + range.direction() + " LIMIT 1)";
-    String id = Texts.column(range.id());
+    String id = ColumnText.of(range.id());
     List<String> cohorts =
         filter
             .onCohorts()

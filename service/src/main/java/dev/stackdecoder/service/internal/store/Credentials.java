@@ -32,12 +32,7 @@ public final class Credentials {
 
   public boolean isOpen(String digest) {
     String query = "SELECT 1 FROM sessions WHERE digest = ? AND expires_at >= ?";
-    return database.read(
-        sql ->
-            sql.select(query, digest, System.currentTimeMillis())
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+    return database.read(sql -> Database.exists(sql, query, digest, System.currentTimeMillis()));
   }
 
   public void closeSession(String digest) {

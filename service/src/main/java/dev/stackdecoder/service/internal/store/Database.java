@@ -76,8 +76,8 @@ public final class Database implements AutoCloseable {
       work.accept(writePool);
       return;
     }
-    try (HikariDataSource patient = pool("upgrade", CONNECTIONS, Duration.ZERO)) {
-      work.accept(patient);
+    try (HikariDataSource upgradePool = pool("upgrade", CONNECTIONS, Duration.ZERO)) {
+      work.accept(upgradePool);
     }
   }
 
@@ -144,6 +144,10 @@ public final class Database implements AutoCloseable {
   /** As {@link #change}, for a transaction that may take longer than a node would wait. */
   void upgrade(Consumer<Handle> transaction) {
     withoutTimeout(connections -> Jdbi.create(connections).useTransaction(transaction::accept));
+  }
+
+  static boolean exists(Handle sql, String query, @Nullable Object... arguments) {
+    return sql.select(query, arguments).mapTo(int.class).findFirst().isPresent();
   }
 
   /** Ends a query that picks a row to work on. SQLite's one writer needs no row lock. */

@@ -21,5 +21,5 @@ public record Decoded(
     @Nullable String cause,
     String words,
     String json,
-    Wait waitsFor,
+    AwaitedSymbols awaited,
     String fingerprint) {}

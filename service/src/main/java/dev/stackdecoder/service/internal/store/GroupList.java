@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Counts and times change while somebody reads, so neither an offset nor a key finds the next
  * page: a group that has moved up would be skipped. The order of the first page is therefore stored
- * as a listing, and a cursor is a listing and a place in it. Groups that have come since follow at
- * the end. A cursor whose listing is gone counts in the present order.
+ * as a listing, and a cursor is a listing and an index into it. Groups that have come since follow
+ * at the end. If its listing has been deleted, a cursor indexes the current order.
  */
 public final class GroupList {
   public static final Pattern CURSOR = Pattern.compile("(?:(\\p{XDigit}{16})-)?(\\d{1,18})");
@@ -59,11 +59,11 @@ public final class GroupList {
       @Nullable String cursor,
       int limit) {
     Map<String, Long> matching = database.read(sql -> matching(sql, filter, status, order));
-    Matcher place = CURSOR.matcher(requireNonNullElse(cursor, "0"));
-    if (!place.matches()) {
+    Matcher parsed = CURSOR.matcher(requireNonNullElse(cursor, "0"));
+    if (!parsed.matches()) {
       throw new IllegalArgumentException("not a cursor");
     }
-    String listing = place.group(1);
+    String listing = parsed.group(1);
     Set<String> ordered = new LinkedHashSet<>(listing == null ? List.of() : load(listing));
     ordered.addAll(matching.keySet());
     List<String> ids = List.copyOf(ordered);
@@ -71,21 +71,21 @@ public final class GroupList {
       listing = save(ids);
     }
 
-    // A group that no longer passes keeps its place, so that the places of the others stay.
-    int start = (int) Math.min(ids.size(), Long.parseLong(place.group(2)));
-    List<Integer> places =
+    // A group that no longer passes keeps its index, so that those of the others do not shift.
+    int start = (int) Math.min(ids.size(), Long.parseLong(parsed.group(2)));
+    List<Integer> indexes =
         IntStream.range(0, ids.size())
             .filter(at -> matching.containsKey(ids.get(at)))
             .boxed()
             .toList();
-    int first = (int) places.stream().filter(at -> at < start).count();
-    int end = Math.min(places.size(), first + limit);
+    int first = (int) indexes.stream().filter(at -> at < start).count();
+    int end = Math.min(indexes.size(), first + limit);
     String prefix = listing == null ? "" : listing + "-";
     return new Page<>(
-        entries(places.subList(first, end).stream().map(ids::get).toList(), matching),
+        entries(indexes.subList(first, end).stream().map(ids::get).toList(), matching),
         matching.size(),
-        first > 0 ? prefix + places.get(Math.max(0, first - limit)) : null,
-        end < places.size() ? prefix + (places.get(end - 1) + 1) : null);
+        first > 0 ? prefix + indexes.get(Math.max(0, first - limit)) : null,
+        end < indexes.size() ? prefix + (indexes.get(end - 1) + 1) : null);
   }
 
   /** In the order of the list. */
@@ -158,7 +158,7 @@ public final class GroupList {
             });
       }
     } catch (JdbiException e) {
-      // A full disk must not hide the list. Its next page then counts in the present order.
+      // A full disk must not hide the list. Its next page then uses the current order.
     }
     return listing;
   }

@@ -34,20 +34,24 @@ public final class Grouping {
           String ownGroupId = withSignature(sql, app, decoded);
           Group target = ownGroupId == null ? null : Groups.find(sql, ownGroupId).orElseThrow();
           boolean isRegression = target != null && isRegression(sql, target, report);
-          if (target == null
-              ? Jobs.awaitsStatusTransfer(sql, job)
-              : isRegression && Jobs.awaitsEarlierCrash(sql, report, target.statusAt())) {
-            Jobs.stepBack(sql, job);
-          } else if (Jobs.finish(sql, job)) {
-            if (target != null && isRegression) {
-              regress(sql, job, report, target);
-            }
-            assign(
-                sql,
-                report,
-                decoded,
-                ownGroupId != null ? ownGroupId : create(sql, job, report, decoded));
+          boolean mustWait =
+              target == null
+                  ? Jobs.awaitsStatusTransfer(sql, job)
+                  : isRegression && Jobs.awaitsEarlierCrash(sql, report, target.statusAt());
+          if (mustWait) {
+            Jobs.waitForOthers(sql, job);
+            return;
           }
+          if (!Jobs.finish(sql, job)) {
+            return;
+          }
+          if (target != null && isRegression) {
+            regress(sql, job, report, target);
+          }
+          if (ownGroupId == null) {
+            ownGroupId = create(sql, job, report, decoded);
+          }
+          assign(sql, report, decoded, ownGroupId);
         });
   }
 
@@ -68,18 +72,18 @@ public final class Grouping {
           if (Jobs.finish(sql, job)) {
             sql.execute(
                 "UPDATE reports SET state = 'failed', failure = ? WHERE id = ? AND group_id IS NULL",
-                Texts.column(failure),
+                ColumnText.of(failure),
                 job.reportId());
           }
         });
   }
 
-  /** A report that stays in its group is no news, and nor is one that was taken for resolved. */
+  /** A report that is in a resolved group already reopens none, even if it moves to another. */
   private static boolean isRegression(Handle sql, Group target, Report report) {
     Group source =
         report.groupId() == null ? null : Groups.find(sql, report.groupId()).orElseThrow();
     return (source == null || !source.status().equals(Group.RESOLVED))
-        && Regressions.isOne(sql, target, report);
+        && Regressions.isRegression(sql, target, report);
   }
 
   private void regress(Handle sql, Jobs.Job job, Report report, Group group) {
@@ -116,7 +120,7 @@ public final class Grouping {
     String source = Counts.ownGroup(sql, report);
     if (source != null) {
       Merges.copyStatus(sql, source, id);
-      Merges.derived(sql, source, id);
+      Merges.markDerived(sql, source, id);
       Regressions.copySeenVersions(sql, source, id);
     } else if (!job.isForUpgrade()) {
       notifyOf(sql, "group.created", id, report);
@@ -144,7 +148,7 @@ public final class Grouping {
         decoded.jdk(),
         decoded.system(),
         decoded.cause(),
-        decoded.waitsFor().save(sql),
+        decoded.awaited().save(sql),
         decoded.fingerprint(),
         before.id());
     if (before.receivedAt() >= group.lastSeen()) {

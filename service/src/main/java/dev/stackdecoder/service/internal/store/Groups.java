@@ -24,7 +24,7 @@ public final class Groups {
   public record Tally(String value, long count) {}
 
   /** A version's reports in a group. The version is null for those that have none. */
-  public record Sighting(@Nullable String version, long count, long firstSeen) {}
+  public record VersionCount(@Nullable String version, long count, long firstSeen) {}
 
   /** A group that is merged into another, and how many reports have its signature. */
   public record Member(String id, String signature, long count) {}
@@ -41,7 +41,7 @@ public final class Groups {
   static Optional<Group> find(Handle sql, String id) {
     return sql.select(
             "SELECT * FROM crash_groups WHERE id = (SELECT COALESCE(successor_id, id) FROM crash_groups WHERE id = ?)",
-            Texts.column(id))
+            ColumnText.of(id))
         .map(ROW)
         .findOne();
   }
@@ -98,9 +98,9 @@ public final class Groups {
   }
 
   /** All of them, the most frequent first. */
-  public List<Sighting> versions(Group group) {
+  public List<VersionCount> versions(Group group) {
     return list(
-        ConstructorMapper.of(Sighting.class),
+        ConstructorMapper.of(VersionCount.class),
         """
         SELECT v.version, v.count, COALESCE(f.first_expired, v.first_stored) AS first_seen FROM (
           SELECT app_version AS version, CAST(SUM(count) AS BIGINT) AS count,

@@ -10,35 +10,47 @@ import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 /**
  * The queue of reports to decode. A job is leased, and ends in the transaction that stores its
  * result, if the lease is still its holder's. So work may be done twice, but never counts twice.
+ *
+ * <p>New symbols or a new version of the service can give a known bug a new signature. The group
+ * for that signature must inherit the old group's status and merge, so it has to be created by a
+ * report of the old group. A new crash would create it as open, and notify the webhook. One report
+ * of each old signature is therefore decoded early, as a <em>transfer job</em>, and other jobs
+ * create no group until those are done.
  */
 public final class Jobs {
   public static final Duration LEASE = Duration.ofSeconds(15);
 
   // Priorities, the most urgent first. The numbers are stored.
-  private static final int STATUS_TRANSFER = -1;
+  /** A transfer job for a resolved, ignored or merged group, after an upload of symbols. */
+  static final int STATUS_TRANSFER = -1;
+
   private static final int NEW = 0;
+
+  /** A new report of an application that has many waiting. */
   private static final int BURST = 1;
-  private static final int REPROCESS = 2;
-  private static final int UPGRADE_TRANSFER = 3;
+
+  /** A report that an upload of symbols may change. */
+  static final int REPROCESS = 2;
+
+  /** A transfer job after an upgrade. */
+  static final int UPGRADE_TRANSFER = 3;
+
+  /** A job that has to wait for the transfer jobs of an upgrade. */
   private static final int AFTER_TRANSFERS = 4;
-  private static final int UPGRADE = 5;
+
+  /** Any other report after an upgrade. */
+  static final int UPGRADE = 5;
 
   private static final Duration RETRY_DELAY = Duration.ofMillis(200);
 
   /** When more new reports of one application wait, they drop to the priority {@link #BURST}. */
   private static final int BURST_THRESHOLD = 50;
 
-  private static final Duration RECENT = Duration.ofDays(1);
-
-  private static final String WAITING =
-      " FROM wait_keys w JOIN reports r ON r.wait_id = w.wait_id WHERE w.lookup IN (<keys>)"
-          + " AND r.id > CASE w.recent_only WHEN 1 THEN :recent ELSE '' END";
-
   private final Database database;
 
   /** A claimed job. {@code attempts} counts the claims that did not end, this one included. */
   public record Job(String reportId, String lease, int attempts, int priority) {
-    /** Whether only a new version of the service asks for it. That must not alarm anybody. */
+    /** Whether only an upgrade asks for it. Such a job reopens no group and notifies nobody. */
     public boolean isForUpgrade() {
       return priority == UPGRADE_TRANSFER || priority == UPGRADE;
     }
@@ -56,8 +68,8 @@ public final class Jobs {
         System.currentTimeMillis());
   }
 
-  /** Has a report decoded once more. */
-  public void repeat(String reportId) {
+  /** Queues a report to be decoded again. */
+  public void requeue(String reportId) {
     database.change(
         sql ->
             sql.execute(
@@ -73,14 +85,18 @@ public final class Jobs {
   }
 
   /**
-   * Queues all reports, behind any other work, when a version of the service starts on this
-   * database for the first time.
+   * Queues all reports, behind any other work, if the version of the service or the database format
+   * differs from that of the last start.
    */
   public void queueUpgrade(String version) {
     database.upgrade(
         sql -> {
-          String name = "decoded by " + version + ", format " + database.format();
-          if (sql.execute("INSERT INTO settings VALUES (?, '') ON CONFLICT DO NOTHING", name) > 0) {
+          String record =
+              """
+              INSERT INTO settings VALUES ('decoded by', ?) ON CONFLICT (name)
+              DO UPDATE SET value = excluded.value WHERE settings.value <> excluded.value
+              """;
+          if (sql.execute(record, version + ", format " + database.format()) > 0) {
             sql.execute(
                 "INSERT INTO jobs (report_id, priority, due_at) SELECT id, ?, received_at FROM reports WHERE TRUE ON CONFLICT DO NOTHING",
                 UPGRADE);
@@ -131,12 +147,7 @@ public final class Jobs {
     }
   }
 
-  /**
-   * Whether a job must wait before it creates a group. New symbols or a new version of the service
-   * can give a known bug a new signature, and the group with that signature must inherit its status
-   * and its merge. So a transfer job, one for each old signature, has to create it, and not a new
-   * report, which would leave it open and announce it.
-   */
+  /** Whether a job may create no group yet, because transfer jobs are queued or about to be. */
   static boolean awaitsStatusTransfer(Handle sql, Job job) {
     return sql.createQuery(
             """
@@ -152,26 +163,24 @@ public final class Jobs {
   }
 
   /**
-   * Whether a report must wait before it reopens a group, because a crash of its version and group
-   * from before the resolution may still join that group, and show the version as seen.
+   * Whether a report must wait before it reopens a group. An older crash of the same version may
+   * still be queued to join that group, and would show that the version is not new.
    */
   static boolean awaitsEarlierCrash(Handle sql, Report report, long resolvedAt) {
-    return sql.select(
-            """
+    return Database.exists(
+        sql,
+        """
             SELECT 1 FROM reports r JOIN jobs j ON j.report_id = r.id
             WHERE r.group_id = ? AND r.app_version = ? AND r.id < ? AND j.priority < ? LIMIT 1
             """,
-            report.groupId(),
-            report.appVersion(),
-            Ids.firstAt(Instant.ofEpochMilli(resolvedAt)),
-            UPGRADE)
-        .mapTo(int.class)
-        .findOne()
-        .isPresent();
+        report.groupId(),
+        report.appVersion(),
+        Ids.firstAt(Instant.ofEpochMilli(resolvedAt)),
+        UPGRADE);
   }
 
   /** Gives a job back that waits for others, and lets those of an upgrade overtake it. */
-  static void stepBack(Handle sql, Job job) {
+  static void waitForOthers(Handle sql, Job job) {
     postpone(sql, job, RETRY_DELAY);
     sql.execute(
         """
@@ -204,7 +213,7 @@ public final class Jobs {
     database.change(sql -> postpone(sql, job, delay));
   }
 
-  /** The job is no transfer job any longer, lest others wait for one that keeps failing. */
+  /** A transfer job becomes an ordinary one, so that others do not wait while it keeps failing. */
   private static void postpone(Handle sql, Job job, Duration delay) {
     sql.execute(
         """
@@ -220,107 +229,32 @@ public final class Jobs {
         job.lease());
   }
 
-  /** Ends a job, and tells whether its holder may store a result. A stale one is queued anew. */
+  /**
+   * Ends a job, and tells whether its holder may store a result. If symbols came while it ran, it
+   * is queued again. A job of an upgrade then stays one, so that its report keeps its old frames.
+   */
   static boolean finish(Handle sql, Job job) {
-    String held = " WHERE report_id = ? AND lease = ?";
-    return sql.execute("DELETE FROM jobs" + held + " AND stale = 0", job.reportId(), job.lease())
-            > 0
-        || sql.execute(
-                "UPDATE jobs SET lease = NULL, attempts = 0,"
-                    + " priority = CASE priority WHEN ? THEN priority ELSE ? END, due_at = ?"
-                    + held,
-                STATUS_TRANSFER,
-                REPROCESS,
-                System.currentTimeMillis(),
-                job.reportId(),
-                job.lease())
-            > 0;
+    String delete = "DELETE FROM jobs WHERE report_id = ? AND lease = ? AND stale = 0";
+    if (sql.execute(delete, job.reportId(), job.lease()) > 0) {
+      return true;
+    }
+    return sql.execute(
+            """
+            UPDATE jobs SET priority = CASE WHEN priority IN (?, ?, ?) THEN priority ELSE ? END,
+              lease = NULL, attempts = 0, due_at = ? WHERE report_id = ? AND lease = ?
+            """,
+            STATUS_TRANSFER,
+            UPGRADE_TRANSFER,
+            UPGRADE,
+            REPROCESS,
+            System.currentTimeMillis(),
+            job.reportId(),
+            job.lease())
+        > 0;
   }
 
-  /** Stored symbols whose reports have not been queued: a lookup key, and the file that has it. */
-  public record NewKey(String lookup, String sha256) {}
-
-  /** One of the reports that have a fingerprint. */
-  public record Sample(String fingerprint, String reportId) {}
-
-  public List<NewKey> unannounced() {
-    String query = "SELECT lookup, sha256 FROM symbol_keys WHERE announced = 0 LIMIT 500";
-    return database.read(sql -> sql.select(query).map(ConstructorMapper.of(NewKey.class)).list());
-  }
-
-  /**
-   * A report for each fingerprint among those that wait for some keys, the most frequent first.
-   *
-   * @param certain those of the keys whose reports need no sample
-   */
-  public List<Sample> samples(List<String> keys, List<String> certain) {
-    return database.read(
-        sql ->
-            sql.createQuery(
-                    "SELECT r.fingerprint, MAX(r.id) AS report_id"
-                        + WAITING
-                        +
-"""
- AND r.fingerprint IS NOT NULL
-AND r.wait_id NOT IN (SELECT wait_id FROM wait_keys WHERE lookup IN (<certain>))
-GROUP BY r.fingerprint ORDER BY COUNT(*) DESC LIMIT 5000
-""")
-                .bindList("keys", keys)
-                .bindList("certain", orBlank(certain))
-                .bind("recent", recent())
-                .map(ConstructorMapper.of(Sample.class))
-                .list());
-  }
-
-  /**
-   * Queues the reports that wait for some keys. No report misses the new files: a job that starts
-   * now sees them, a running job is marked stale and runs again, and a finished job has stored the
-   * keys that it waits for.
-   *
-   * @param unchanged fingerprints of reports that the files do not change
-   */
-  public void announce(List<NewKey> keys, List<String> unchanged) {
-    database.change(
-        sql -> {
-          sql.execute("UPDATE jobs SET stale = 1 WHERE lease IS NOT NULL");
-          int queued =
-              sql.createUpdate(
-                      "INSERT INTO jobs (report_id, priority, due_at) SELECT DISTINCT r.id, :priority, r.received_at"
-                          + WAITING
-                          + " AND COALESCE(r.fingerprint, 'none') NOT IN (<unchanged>)"
-                          + " ON CONFLICT (report_id) DO UPDATE SET priority = CASE jobs.priority WHEN :upgrade THEN :priority ELSE :transfer END"
-                          + " WHERE jobs.priority IN (:upgrade, :upgradeTransfer)")
-                  .bindList("keys", keys.stream().map(NewKey::lookup).toList())
-                  .bindList("unchanged", orBlank(unchanged))
-                  .bind("recent", recent())
-                  .bind("priority", REPROCESS)
-                  .bind("transfer", STATUS_TRANSFER)
-                  .bind("upgrade", UPGRADE)
-                  .bind("upgradeTransfer", UPGRADE_TRANSFER)
-                  .execute();
-          for (NewKey key : keys) {
-            sql.execute(
-                "UPDATE symbol_keys SET announced = 1 WHERE lookup = ? AND sha256 = ?",
-                key.lookup(),
-                key.sha256());
-          }
-          if (queued > 0) {
-            prioritizeStatusTransfers(sql);
-          }
-        });
-  }
-
-  private static String recent() {
-    return Ids.firstAt(Instant.now().minus(RECENT));
-  }
-
-  /** SQL has no empty list. */
-  private static List<String> orBlank(List<String> values) {
-    return values.isEmpty() ? List.of("") : values;
-  }
-
-  /** For the groups that are resolved, ignored or merged: see {@link #awaitsStatusTransfer}. */
-  private static void prioritizeStatusTransfers(Handle sql) {
+  /** Picks the transfer jobs for the groups that are resolved, ignored or merged. */
+  static void prioritizeStatusTransfers(Handle sql) {
     prioritize(
         sql,
         STATUS_TRANSFER,
@@ -350,20 +284,13 @@ GROUP BY r.fingerprint ORDER BY COUNT(*) DESC LIMIT 5000
   /** Whether a report is about to be decoded. An upgrade does not count, as it can take hours. */
   public boolean isQueued(String reportId) {
     String query = "SELECT 1 FROM jobs WHERE report_id = ? AND priority <> ?";
-    return database.read(
-        sql ->
-            sql.select(query, Texts.column(reportId), UPGRADE)
-                .mapTo(int.class)
-                .findOne()
-                .isPresent());
+    return database.read(sql -> Database.exists(sql, query, ColumnText.of(reportId), UPGRADE));
   }
 
   /** Whether reports wait to be decoded with new symbols. */
   public boolean isApplyingSymbols() {
     String query = "SELECT 1 FROM jobs WHERE priority IN (?, ?) LIMIT 1";
-    return database.read(
-        sql ->
-            sql.select(query, STATUS_TRANSFER, REPROCESS).mapTo(int.class).findOne().isPresent());
+    return database.read(sql -> Database.exists(sql, query, STATUS_TRANSFER, REPROCESS));
   }
 
   public long size() {

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * that was merged can still be taken out.
  */
 public final class Merges {
-  /** Where a deleted report went. */
-  static final String NOWHERE = "";
+  /** In place of a group id: where a deleted report went. */
+  static final String DELETED = "";
 
   /** Longer than it takes to decode the reports that an upload of symbols changes. */
   private static final Duration JUST_MADE = Duration.ofDays(1);
@@ -99,10 +99,10 @@ public final class Merges {
   private static void attach(Handle sql, String root, Node parent) {
     Regressions.countAllVersionsAsSeen(sql, root);
     moveAll(sql, root, parent.root());
-    place(sql, root, parent.id(), System.currentTimeMillis());
+    setParent(sql, root, parent.id(), System.currentTimeMillis());
   }
 
-  private static void place(
+  private static void setParent(
       Handle sql, String id, @Nullable String parent, @Nullable Long mergedAt) {
     sql.execute(
         "UPDATE crash_groups SET merged_into = ?, merged_at = CAST(? AS BIGINT) WHERE id = ?",
@@ -146,7 +146,9 @@ public final class Merges {
         });
   }
 
-  /** Groups that split inside a merge were together only for its sake. */
+  /**
+   * Once no merge by a user is left in a tree, the groups that split off inside it separate too.
+   */
   private static void releaseSplits(Handle sql, String root) {
     List<Node> members = members(sql, root);
     if (members.stream().allMatch(member -> member.mergedAt() == null)) {
@@ -168,12 +170,12 @@ public final class Merges {
           node.root(),
           id);
     }
-    place(sql, node.id(), null, null);
+    setParent(sql, node.id(), null, null);
     Group root = Groups.find(sql, node.root()).orElseThrow();
     if (node.mergedAt() == null || root.statusAt() > node.mergedAt()) {
       copyStatus(sql, root.id(), node.id());
     } else {
-      Regressions.reopenIfAny(sql, Groups.find(sql, node.id()).orElseThrow());
+      Regressions.reopenIfRegressed(sql, Groups.find(sql, node.id()).orElseThrow());
     }
     Counts.movedSome(sql, node.root(), node.id());
   }
@@ -189,7 +191,7 @@ public final class Merges {
   }
 
   /** After a group was made for a report of another. It is part of any merge that the other is. */
-  static void derived(Handle sql, String sourceId, String newId) {
+  static void markDerived(Handle sql, String sourceId, String newId) {
     sql.execute(
         "UPDATE crash_groups SET derived_at = ? WHERE id = ?", System.currentTimeMillis(), newId);
     String root = node(sql, sourceId).root();
@@ -203,8 +205,9 @@ public final class Merges {
   }
 
   /**
-   * Before a report of a merged group takes a new signature. That signature's group joins the merge
-   * if symbols have just made it for another source that came first, and nobody has set its status.
+   * Call before a report of a merged group takes a new signature. New symbols may have given that
+   * signature to a report of another group first, and so created its group outside the merge. If
+   * that was recent, and nobody has set its status since, it joins the merge.
    */
   static void keepTogether(Handle sql, String sourceId, String targetId) {
     Node source = node(sql, sourceId);
@@ -217,18 +220,17 @@ public final class Merges {
     long since = Math.max(mergedSince, System.currentTimeMillis() - JUST_MADE.toMillis());
     String isFresh =
         "SELECT 1 FROM crash_groups WHERE id = ? AND derived_at >= ? AND status_at <= derived_at";
-    if (!target.root().equals(source.root())
-        && sql.select(isFresh, targetId, since).mapTo(int.class).findOne().isPresent()) {
+    if (!target.root().equals(source.root()) && Database.exists(sql, isFresh, targetId, since)) {
       boolean wasAlone = members(sql, target.root()).isEmpty();
       attach(sql, target.root(), source);
       if (wasAlone) {
-        place(sql, targetId, sourceId, null);
+        setParent(sql, targetId, sourceId, null);
       }
     }
   }
 
   /**
-   * After a report has left the group of its signature for another, or for {@link #NOWHERE}. A
+   * After a report has left the group of its signature for another, or for {@link #DELETED}. A
    * group that deletion empties stays, with its status, unless most of its reports had moved.
    */
   static void reportLeft(Handle sql, String from, String to) {
@@ -236,10 +238,7 @@ public final class Merges {
         "INSERT INTO group_moves VALUES (?, ?, 1) ON CONFLICT (from_id, to_id) DO UPDATE SET count = group_moves.count + 1",
         from,
         to);
-    if (sql.select("SELECT 1 FROM cohorts WHERE own_group_id = ? LIMIT 1", from)
-        .mapTo(int.class)
-        .findOne()
-        .isPresent()) {
+    if (Database.exists(sql, "SELECT 1 FROM cohorts WHERE own_group_id = ? LIMIT 1", from)) {
       return;
     }
     String query =
@@ -247,12 +246,12 @@ public final class Merges {
     Map<String, Long> byRoot = new LinkedHashMap<>();
     Map<String, String> heirs = new HashMap<>();
     for (Groups.Tally moves : sql.select(query, from).map(Groups.TALLY).list()) {
-      Node taker = moves.value().equals(NOWHERE) ? null : node(sql, moves.value());
+      Node taker = moves.value().equals(DELETED) ? null : node(sql, moves.value());
       if (taker != null && !taker.id().equals(from)) {
         byRoot.merge(taker.root(), moves.count(), Long::sum);
         heirs.putIfAbsent(taker.root(), taker.id());
-      } else if (taker == null && to.equals(NOWHERE)) {
-        byRoot.put(NOWHERE, moves.count());
+      } else if (taker == null && to.equals(DELETED)) {
+        byRoot.put(DELETED, moves.count());
       }
     }
     sql.execute("DELETE FROM group_moves WHERE from_id = ?", from);
@@ -279,7 +278,7 @@ public final class Merges {
         copyStatus(sql, old.id(), heir.id());
         moveAll(sql, old.id(), heir.id());
       }
-      place(sql, heir.id(), old.mergedInto(), old.mergedAt());
+      setParent(sql, heir.id(), old.mergedInto(), old.mergedAt());
     }
     String root = node(sql, heir.id()).root();
     sql.execute(

@@ -16,7 +16,7 @@ final class Regressions {
   private Regressions() {}
 
   /** For a report that is not counted in the group yet. */
-  static boolean isOne(Handle sql, Group group, Report report) {
+  static boolean isRegression(Handle sql, Group group, Report report) {
     String version = report.appVersion();
     return group.status().equals(Group.RESOLVED)
         && report.receivedAt() >= group.statusAt()
@@ -27,7 +27,7 @@ final class Regressions {
 
   private static boolean has(Handle sql, Group group, String facet, String value) {
     String query = "SELECT 1 FROM group_facets WHERE group_id = ? AND facet = ? AND value = ?";
-    return sql.select(query, group.id(), facet, value).mapTo(int.class).findOne().isPresent();
+    return Database.exists(sql, query, group.id(), facet, value);
   }
 
   static void reopen(Handle sql, Group group) {
@@ -40,12 +40,12 @@ final class Regressions {
   }
 
   /** For a group that has just got its reports back from a merge, and has not counted them yet. */
-  static void reopenIfAny(Handle sql, Group group) {
+  static void reopenIfRegressed(Handle sql, Group group) {
     String latestOfEachVersion =
         "SELECT * FROM reports WHERE id IN (SELECT MAX(id) FROM reports WHERE group_id = ? GROUP BY app_version)";
     if (group.status().equals(Group.RESOLVED)
         && sql.select(latestOfEachVersion, group.id()).map(Reports.ROW).list().stream()
-            .anyMatch(report -> isOne(sql, group, report))) {
+            .anyMatch(report -> isRegression(sql, group, report))) {
       reopen(sql, group);
     }
   }
@@ -66,9 +66,10 @@ final class Regressions {
   }
 
   /**
-   * For a group made from reports of another. A crash from a version that a resolved source had
-   * seen must not reopen it. Otherwise it learns its versions from the reports that join it, since
-   * the rest may be other bugs, and copies only those that the source has no report of any more.
+   * For a group made from reports of another. If the source is resolved, all its versions are
+   * copied, so that a crash from one of them does not reopen the new group. Otherwise the source
+   * may hold several bugs, so only versions that it has no reports of are copied. The rest come
+   * with the reports that move.
    */
   static void copySeenVersions(Handle sql, String from, String to) {
     sql.execute(

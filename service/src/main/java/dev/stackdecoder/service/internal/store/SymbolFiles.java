@@ -69,22 +69,11 @@ public final class SymbolFiles {
 
   private boolean addNew(SymbolFile file, SortedSet<String> keys, Path content) throws IOException {
     String blobKey = file.blobKey();
-    if (blobKey == null) {
-      return database.write(sql -> insert(sql, file, keys));
+    if (blobKey != null) {
+      capacity.checkRoomFor(file.size());
+      blobs.put(blobKey, content);
     }
-    capacity.checkRoomFor(file.size());
-    blobs.put(blobKey, content);
-    try {
-      if (database.write(sql -> insert(sql, file, keys))) {
-        return true;
-      }
-    } catch (Capacity.ExceededException e) {
-      // After any other failure the commit may still have happened, so the blob must stay.
-      blobs.delete(blobKey);
-      throw e;
-    }
-    blobs.delete(blobKey);
-    return false;
+    return blobs.keepIf(blobKey, () -> database.write(sql -> insert(sql, file, keys)));
   }
 
   private boolean insert(Handle sql, SymbolFile file, SortedSet<String> keys) {
@@ -169,9 +158,9 @@ public final class SymbolFiles {
     }
   }
 
-  /** Tells whether there was such a file. Its blob goes with {@link Reports#collectGarbage}. */
+  /** Tells whether there was such a file. Its blob goes with {@link Deletion#collectGarbage}. */
   public boolean delete(String sha256) {
-    return deleteIfUnusedSince(Texts.column(sha256), Long.MAX_VALUE);
+    return deleteIfUnusedSince(ColumnText.of(sha256), Long.MAX_VALUE);
   }
 
   /** Deletes some files that have not been used since a time, and tells whether there were any. */
@@ -225,7 +214,7 @@ public final class SymbolFiles {
   }
 
   /** Marks the files with this key as new, so that reports which wait on them are requeued. */
-  public void announceFilesWith(String key) {
+  public void markAsNew(String key) {
     database.change(
         sql ->
             sql.execute(
@@ -235,13 +224,12 @@ public final class SymbolFiles {
 
   public Optional<SymbolFile> find(String sha256) {
     String query = "SELECT * FROM symbol_files WHERE sha256 = ?";
-    return database.read(sql -> sql.select(query, Texts.column(sha256)).map(ROW).findOne());
+    return database.read(sql -> sql.select(query, ColumnText.of(sha256)).map(ROW).findOne());
   }
 
   public boolean has(String sha256, String key) {
     String query = "SELECT 1 FROM symbol_keys WHERE lookup = ? AND sha256 = ?";
-    return database.read(
-        sql -> sql.select(query, key, Texts.column(sha256)).mapTo(int.class).findOne().isPresent());
+    return database.read(sql -> Database.exists(sql, query, key, ColumnText.of(sha256)));
   }
 
   public int count(String key) {

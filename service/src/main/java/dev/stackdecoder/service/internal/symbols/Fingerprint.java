@@ -13,11 +13,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A digest of all that a report's files are checked against, and of what they gave its frames.
- * Reports with one fingerprint fare alike with any new file, so decoding one of them tells for all.
+ * A digest of all that a report's files are checked against, and of what they gave its frames. A
+ * new file changes either all reports with one fingerprint or none, so one trial tells for all.
  *
- * <p>It leaves out what differs between runs of one bug, and the reasons that list refused files. A
- * change to it costs only that stored reports are decoded once more than needed.
+ * <p>It leaves out what differs between runs of one bug, and the reasons that list refused files.
+ * Changing it is safe: stored reports are then only decoded once more than needed.
  */
 public final class Fingerprint {
   private final StringBuilder text = new StringBuilder();

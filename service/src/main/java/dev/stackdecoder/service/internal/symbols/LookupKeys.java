@@ -4,7 +4,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Os;
-import dev.stackdecoder.service.internal.store.Texts;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
 import java.nio.ByteOrder;
@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The words that a file is found by, and that a report waits for. They are stored. */
+/** The keys that a symbol file is found by, and that a report waits for. They are stored. */
 public final class LookupKeys {
   /** Marks a file that others share debug information from, as dwz makes them. */
   static final String SUPPLEMENT = "supplement";
@@ -130,6 +130,6 @@ public final class LookupKeys {
   }
 
   private static String key(String kind, String value) {
-    return Texts.column(kind + ":" + value.toLowerCase(Locale.ROOT));
+    return ColumnText.of(kind + ":" + value.toLowerCase(Locale.ROOT));
   }
 }

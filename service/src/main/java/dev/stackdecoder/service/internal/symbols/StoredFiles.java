@@ -2,6 +2,7 @@ package dev.stackdecoder.service.internal.symbols;
 
 import dev.stackdecoder.core.internal.FileQuery;
 import dev.stackdecoder.core.internal.Source;
+import dev.stackdecoder.core.internal.Source.Claim;
 import dev.stackdecoder.core.internal.match.Evidence;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.service.internal.store.SymbolFile;
@@ -32,7 +33,8 @@ public final class StoredFiles implements Source {
     }
     query.crc().ifPresent(crc -> keys.add(LookupKeys.crc(crc)));
     List<SymbolFile> files = new ArrayList<>(used(keys));
-    // A namesake with another identity only serves to tell that the wrong build was uploaded.
+    // Without a match by identity, files are tried by name. One of another build explains the
+    // refusal.
     if (!query.debugFile() && files.stream().noneMatch(SymbolFile::hasCode)) {
       files.addAll(store.symbols().withKeys(query.names().stream().map(LookupKeys::name).toList()));
     }

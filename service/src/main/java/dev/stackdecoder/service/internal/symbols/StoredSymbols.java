@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The stored symbols as requests ask for them. */
+/** Finds stored symbols by build id or debug id, and keeps the engine up to date with them. */
 public final class StoredSymbols {
 
   private static final int MAX_RECENT = 256;
@@ -32,11 +32,13 @@ public final class StoredSymbols {
   private final Engine engine;
   private volatile @Nullable Generation generation;
 
-  /** Spares a busy module the database. An upload to another node counts after this time. */
-  private final Cache<Asked, Found> recent =
+  /**
+   * Saves database queries for a module in demand. Another node's upload is seen within a second.
+   */
+  private final Cache<CacheKey, StoredModule> recent =
       Caffeine.newBuilder().maximumSize(MAX_RECENT).expireAfterWrite(Duration.ofSeconds(1)).build();
 
-  private record Asked(String debugId, long changes) {}
+  private record CacheKey(String debugId, long changes) {}
 
   /** While this stays the same, the engine may keep the debug files that it has found. */
   private record Generation(int supplements, long deletions, Instant hour) {}
@@ -46,7 +48,7 @@ public final class StoredSymbols {
    *
    * @param binary null unless the binary itself is stored
    */
-  public record Found(ModuleDecoder decoder, @Nullable SymbolFile binary) {
+  public record StoredModule(ModuleDecoder decoder, @Nullable SymbolFile binary) {
     /** The binary's name. Only on Windows does a request have another, that of the PDB. */
     public String name(String debugName) {
       return binary != null && binary.format().equals("pe") ? binary.name() : debugName;
@@ -92,20 +94,20 @@ public final class StoredSymbols {
   }
 
   /** A module that is named as Breakpad names it. */
-  public @Nullable Found byDebugId(String name, String debugId) {
-    Asked asked = new Asked(debugId, store.symbols().changes());
-    Found found = recent.getIfPresent(asked);
+  public @Nullable StoredModule byDebugId(String name, String debugId) {
+    CacheKey key = new CacheKey(debugId, store.symbols().changes());
+    StoredModule found = recent.getIfPresent(key);
     if (found == null) {
       refresh();
       found = open(name, debugId);
       if (found != null) {
-        recent.put(asked, found);
+        recent.put(key, found);
       }
     }
     return found;
   }
 
-  private @Nullable Found open(String name, String debugId) {
+  private @Nullable StoredModule open(String name, String debugId) {
     String key = LookupKeys.debugId(debugId);
     List<SymbolFile> stored = files.used(List.of(key));
     List<ModuleFile> images = new ArrayList<>();
@@ -127,7 +129,7 @@ public final class StoredSymbols {
     }
     // A binary finds its own debug file, and knows where its functions end.
     images.sort(Comparator.comparing(file -> !file.has(Image.Content.CODE)));
-    return new Found(
+    return new StoredModule(
         engine.decoder(images.get(0)),
         stored.stream().filter(SymbolFile::hasCode).findFirst().orElse(null));
   }

@@ -9,11 +9,11 @@ import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.core.internal.fetch.ArchiveKind;
 import dev.stackdecoder.core.internal.fetch.Archives;
 import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import dev.stackdecoder.service.internal.store.Ids;
 import dev.stackdecoder.service.internal.store.Scratch;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.service.internal.store.SymbolFile;
-import dev.stackdecoder.service.internal.store.Texts;
 import dev.stackdecoder.spi.Image;
 import java.io.File;
 import java.io.IOException;
@@ -101,18 +101,18 @@ public final class SymbolIntake {
         new SymbolFile(
             digests.sha256(),
             blobKey(digests, name),
-            Texts.column(name),
+            ColumnText.of(name),
             Files.size(file),
             images.get(0).image().format(),
-            Texts.column(architectures.toString()),
-            Texts.optionalColumn(identities.toString()),
+            ColumnText.of(architectures.toString()),
+            ColumnText.ofNullable(identities.toString()),
             contents.contains(Image.Content.CODE),
             contents.contains(Image.Content.SYMBOLS),
             contents.contains(Image.Content.DEBUG_INFO),
             System.currentTimeMillis());
     boolean isNew = store.symbols().add(row, keys, file);
     if (keys.contains(LookupKeys.SUPPLEMENT)) {
-      store.symbols().announceFilesWith(LookupKeys.needs(name));
+      store.symbols().markAsNew(LookupKeys.needs(name));
     }
     return new Stored(row, isNew, List.of(row));
   }
@@ -140,7 +140,7 @@ public final class SymbolIntake {
         new SymbolFile(
             digests.sha256(),
             keys.isEmpty() ? null : blobKey(digests, name),
-            Texts.column(name),
+            ColumnText.of(name),
             Files.size(archive),
             SymbolFile.ARCHIVE,
             null,

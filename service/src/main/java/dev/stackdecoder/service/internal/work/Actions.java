@@ -1,9 +1,9 @@
 package dev.stackdecoder.service.internal.work;
 
 import dev.stackdecoder.service.internal.store.CrashFilter;
+import dev.stackdecoder.service.internal.store.Deletion;
 import dev.stackdecoder.service.internal.store.Group;
 import dev.stackdecoder.service.internal.store.Report;
-import dev.stackdecoder.service.internal.store.Reports;
 import dev.stackdecoder.service.internal.store.Store;
 import java.io.IOException;
 import java.util.List;
@@ -62,8 +62,8 @@ public final class Actions {
   }
 
   public void delete(List<Report> reports) throws IOException {
-    store.reports().delete(reports);
-    store.reports().collectGarbage();
+    store.deletion().delete(reports);
+    store.deletion().collectGarbage();
   }
 
   /**
@@ -73,11 +73,11 @@ public final class Actions {
   public long forEach(CrashFilter filter, @Nullable String before, Batch action)
       throws IOException {
     long count = 0;
-    List<Report> batch = store.crashList().before(filter, before, Reports.BATCH);
+    List<Report> batch = store.crashList().before(filter, before, Deletion.BATCH);
     while (!batch.isEmpty()) {
       action.accept(batch);
       count += batch.size();
-      batch = store.crashList().before(filter, batch.get(batch.size() - 1).id(), Reports.BATCH);
+      batch = store.crashList().before(filter, batch.get(batch.size() - 1).id(), Deletion.BATCH);
     }
     return count;
   }
@@ -86,12 +86,12 @@ public final class Actions {
     if (!store.symbols().delete(sha256)) {
       throw new Problem(404, "there is no such symbol file");
     }
-    workers.announceDeletion();
-    store.reports().collectGarbage();
+    workers.requeueAfterDeletion();
+    store.deletion().collectGarbage();
   }
 
   public void reprocess(List<Report> reports) {
-    reports.forEach(report -> store.jobs().repeat(report.id()));
+    reports.forEach(report -> store.jobs().requeue(report.id()));
     workers.wake();
   }
 }

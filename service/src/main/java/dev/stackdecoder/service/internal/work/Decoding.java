@@ -25,13 +25,13 @@ import dev.stackdecoder.report.internal.text.ReportText;
 import dev.stackdecoder.report.internal.upload.ContextJson;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.UncleanEnd;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import dev.stackdecoder.service.internal.store.Decoded;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Reports;
-import dev.stackdecoder.service.internal.store.Texts;
 import dev.stackdecoder.service.internal.symbols.Fingerprint;
+import dev.stackdecoder.service.internal.symbols.MissingSymbols;
 import dev.stackdecoder.service.internal.symbols.StoredSymbols;
-import dev.stackdecoder.service.internal.symbols.Waits;
 import java.io.IOException;
 import java.io.StringWriter;
 
@@ -55,7 +55,7 @@ public final class Decoding {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = Json.MAPPER.createGenerator(text)) {
       json.writeStartObject();
-      ReportJson.writeFields(json, resolved, Waits::wording);
+      ReportJson.writeFields(json, resolved, MissingSymbols::wording);
       if (context.runId() != null) {
         json.writeStringField("runId", context.runId());
       }
@@ -74,20 +74,20 @@ public final class Decoding {
     }
     Platform platform = resolved.crash().platform();
     CallSite site = CallSite.of(resolved);
-    String signature = Texts.column(Signature.of(resolved));
-    String headline = Texts.column(Summary.headline(resolved));
-    String callSite = Texts.optionalColumn(site == null ? null : site.key());
+    String signature = ColumnText.of(Signature.of(resolved));
+    String headline = ColumnText.of(Summary.headline(resolved));
+    String callSite = ColumnText.ofNullable(site == null ? null : site.key());
     return new Decoded(
         end != null ? "unclean-end" : "crash",
         signature,
         headline,
         callSite,
-        Texts.optionalColumn(platform.version()),
-        Texts.optionalColumn(platform.system()),
+        ColumnText.ofNullable(platform.version()),
+        ColumnText.ofNullable(platform.system()),
         Causes.of(resolved).stream().map(Cause::id).findFirst().orElse(null),
         SearchWords.of(resolved, signature, headline, callSite),
         text.toString(),
-        Waits.of(resolved),
+        MissingSymbols.of(resolved),
         Fingerprint.of(resolved));
   }
 

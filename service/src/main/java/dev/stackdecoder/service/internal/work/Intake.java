@@ -8,9 +8,9 @@ import dev.stackdecoder.report.internal.upload.ContextJson;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import dev.stackdecoder.service.internal.ServiceSettings;
+import dev.stackdecoder.service.internal.store.DuplicateKeys;
 import dev.stackdecoder.service.internal.store.Reports;
 import dev.stackdecoder.service.internal.store.Reports.Sender;
-import dev.stackdecoder.service.internal.store.Sameness;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.util.List;
@@ -83,11 +83,11 @@ public final class Intake {
       throw new Problem(400, "the request has no log");
     }
     Scrubber scrubber = scrubber(log);
-    Sameness sameness =
+    DuplicateKeys keys =
         idempotencyKey == null || idempotencyKey.isBlank()
-            ? Sameness.ofText(log.length > 0 ? log : contextJson)
-            : Sameness.ofIdempotencyKey(idempotencyKey);
-    return store(sender, sameness, scrubber, context);
+            ? DuplicateKeys.ofText(log.length > 0 ? log : contextJson)
+            : DuplicateKeys.ofIdempotencyKey(idempotencyKey);
+    return store(sender, keys, scrubber, context);
   }
 
   /** Stores a log that a person has pasted or dropped, unless it is there already. */
@@ -96,19 +96,19 @@ public final class Intake {
       throw new Problem(400, "the file is empty");
     }
     Scrubber scrubber = scrubber(log);
-    Sameness sameness = Sameness.ofText(log).orScrubbed(scrubber.log(Scrubber.Dumps.KEEP));
-    return store(sender, sameness, scrubber, CrashContext.NONE);
+    DuplicateKeys keys = DuplicateKeys.ofText(log).orScrubbed(scrubber.log(Scrubber.Dumps.KEEP));
+    return store(sender, keys, scrubber, CrashContext.NONE);
   }
 
   private Reports.Receipt store(
-      Sender sender, Sameness sameness, Scrubber scrubber, CrashContext context)
+      Sender sender, DuplicateKeys keys, Scrubber scrubber, CrashContext context)
       throws IOException {
     Submission crash =
         Submission.scrubbed(
             scrubber, context, settings.dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP);
     Sender scrubbed =
         new Sender(sender.app(), sender.version(), Tags.scrubbed(sender.tags(), scrubber));
-    Reports.Receipt receipt = reports.add(scrubbed, sameness, crash);
+    Reports.Receipt receipt = reports.add(scrubbed, keys, crash);
     workers.wake();
     count(receipt.isNew() ? "stored" : "duplicate");
     return receipt;

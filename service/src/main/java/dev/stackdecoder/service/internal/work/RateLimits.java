@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rates at which one node takes reports. Every report counts towards the total, but only those
- * of new applications are refused for it, so a flood of invented names starves no stored one.
+ * of new applications are refused for it, so a flood of invented names cannot lock out a known one.
  */
 public final class RateLimits {
   private static final Duration PERIOD = Duration.ofMinutes(1);

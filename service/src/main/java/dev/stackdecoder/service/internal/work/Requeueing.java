@@ -1,8 +1,11 @@
 package dev.stackdecoder.service.internal.work;
 
-import dev.stackdecoder.service.internal.store.Jobs;
 import dev.stackdecoder.service.internal.store.Report;
+import dev.stackdecoder.service.internal.store.Reports;
 import dev.stackdecoder.service.internal.store.Store;
+import dev.stackdecoder.service.internal.store.WaitingReports;
+import dev.stackdecoder.service.internal.store.WaitingReports.NewKey;
+import dev.stackdecoder.service.internal.store.WaitingReports.Sample;
 import dev.stackdecoder.service.internal.symbols.LookupKeys;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,54 +21,57 @@ import java.util.concurrent.TimeUnit;
  * fingerprint is decoded as a trial, and if nothing changes, those reports are left alone.
  */
 final class Requeueing {
-  /** The upload's answer and new groups wait for the trials. Reports without one are queued. */
+  /** The upload's answer waits for the trials. Reports that get no trial in time are queued. */
   private static final Duration TIME_FOR_TRIALS = Duration.ofSeconds(10);
 
-  private final Store store;
+  private final Reports reports;
+  private final WaitingReports waiting;
   private final Decoding decoding;
 
   Requeueing(Store store, Decoding decoding) {
-    this.store = store;
+    reports = store.reports();
+    waiting = new WaitingReports(store.database());
     this.decoding = decoding;
   }
 
   /** Synchronized, so that uploads and the scheduled task do not repeat each other's trials. */
-  synchronized void announceSymbols() {
+  synchronized void requeueForNewSymbols() {
     long deadline = System.nanoTime() + TIME_FOR_TRIALS.toNanos();
-    Jobs jobs = store.jobs();
-    for (List<Jobs.NewKey> keys = jobs.unannounced(); !keys.isEmpty(); keys = jobs.unannounced()) {
-      List<String> lookups = keys.stream().map(Jobs.NewKey::lookup).distinct().toList();
+
+    for (List<NewKey> keys = waiting.newKeys(); !keys.isEmpty(); keys = waiting.newKeys()) {
+      List<String> lookups = keys.stream().map(NewKey::lookup).distinct().toList();
       List<String> identities = lookups.stream().filter(LookupKeys::isIdentity).toList();
-      jobs.announce(keys, unchanged(jobs.samples(lookups, identities), deadline));
+      waiting.requeue(keys, unchanged(waiting.samples(lookups, identities), deadline));
     }
   }
 
-  /** Queues the reports that several builds fitted, if fewer do now. */
-  synchronized void announceDeletion() {
+  /** Queues the reports that matched several builds, if the deletion has changed that. */
+  synchronized void requeueAfterDeletion() {
     long deadline = System.nanoTime() + TIME_FOR_TRIALS.toNanos();
-    List<Jobs.Sample> samples = store.jobs().samples(List.of(LookupKeys.DELETION), List.of());
-    store
-        .jobs()
-        .announce(List.of(new Jobs.NewKey(LookupKeys.DELETION, "")), unchanged(samples, deadline));
+    List<Sample> samples = waiting.samples(List.of(LookupKeys.DELETION), List.of());
+    waiting.requeue(List.of(new NewKey(LookupKeys.DELETION, "")), unchanged(samples, deadline));
   }
 
-  /** For a node that starts. A trial may be what ended it, and only jobs count their attempts. */
-  void announceWithoutTrials() {
-    Jobs jobs = store.jobs();
-    for (List<Jobs.NewKey> keys = jobs.unannounced(); !keys.isEmpty(); keys = jobs.unannounced()) {
-      jobs.announce(keys, List.of());
+  /**
+   * For a node that starts. A trial may be what killed it, and would do so at every start, whereas
+   * a job is given up after some attempts.
+   */
+  void requeueWithoutTrials() {
+
+    for (List<NewKey> keys = waiting.newKeys(); !keys.isEmpty(); keys = waiting.newKeys()) {
+      waiting.requeue(keys, List.of());
     }
   }
 
   /**
    * The trials get a thread, because one alone can outlast the deadline while it builds an index.
    */
-  private List<String> unchanged(List<Jobs.Sample> samples, long deadline) {
+  private List<String> unchanged(List<Sample> samples, long deadline) {
     List<String> fingerprints = new CopyOnWriteArrayList<>();
     Thread trials =
         new Thread(
             () -> {
-              for (Jobs.Sample sample : samples) {
+              for (Sample sample : samples) {
                 if (System.nanoTime() - deadline < 0 && isUnchanged(sample)) {
                   fingerprints.add(sample.fingerprint());
                 }
@@ -82,9 +88,9 @@ final class Requeueing {
     return List.copyOf(fingerprints);
   }
 
-  private boolean isUnchanged(Jobs.Sample sample) {
+  private boolean isUnchanged(Sample sample) {
     try {
-      Report report = store.reports().find(sample.reportId()).orElse(null);
+      Report report = reports.find(sample.reportId()).orElse(null);
       return report != null && decoding.decode(report).fingerprint().equals(sample.fingerprint());
     } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
       // The report's job will meet the same failure, and knows what to do about it.

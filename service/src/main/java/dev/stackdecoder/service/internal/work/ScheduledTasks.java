@@ -33,22 +33,22 @@ public final class ScheduledTasks implements AutoCloseable {
 
   public ScheduledTasks(ServiceSettings settings, Store store, Workers workers, Scratch scratch) {
     every(Jobs.LEASE.dividedBy(3), "Extending leases", workers::extendLeases);
-    every(Duration.ofSeconds(5), "Announcing symbols", workers::announceSymbols);
+    every(Duration.ofSeconds(5), "Applying new symbols", workers::requeueForNewSymbols);
     every(Duration.ofSeconds(1), "Deferring bursts", store.jobs()::deferBursts);
     every(Duration.ofMinutes(10), "Deleting unfinished uploads", scratch::sweep);
     Duration retention = settings.retention;
     Batch delete =
         () -> {
           boolean expired =
-              retention != null && store.reports().expire(Instant.now().minus(retention));
-          return store.reports().collectGarbage() || expired;
+              retention != null && store.deletion().expire(Instant.now().minus(retention));
+          return store.deletion().collectGarbage() || expired;
         };
     every(Duration.ofSeconds(5), "Deleting reports", () -> drain(delete));
     if (retention != null) {
       every(
           Duration.ofHours(1),
           "Deleting stray logs",
-          () -> store.reports().deleteStrayLogs(Instant.now().minus(retention)));
+          () -> store.deletion().deleteStrayLogs(Instant.now().minus(retention)));
     }
     ReportSizes sizes = new ReportSizes(store.database(), store.blobs());
     every(Duration.ofMinutes(1), "Measuring old reports", () -> drain(sizes::measureOld));
@@ -63,7 +63,7 @@ public final class ScheduledTasks implements AutoCloseable {
           }
         });
     if (settings.webhook != null) {
-      Webhook webhook = new Webhook(settings.webhook, settings.publicUrl, store);
+      Webhook webhook = new Webhook(settings.webhook, settings, store);
       poll("Calling the webhook", webhook::callNext);
     }
   }

@@ -8,8 +8,8 @@ import dev.stackdecoder.report.internal.model.PrintedName;
 import dev.stackdecoder.report.internal.model.StackFrame;
 import dev.stackdecoder.report.internal.resolve.ReportFrame;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import dev.stackdecoder.service.internal.store.CrashFilter;
-import dev.stackdecoder.service.internal.store.Texts;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,7 +59,7 @@ final class SearchWords {
     String text =
         words.stream()
             .filter(Objects::nonNull)
-            .map(word -> Texts.column(String.valueOf(word)))
+            .map(word -> ColumnText.of(String.valueOf(word)))
             .collect(Collectors.joining("\n"));
     return text.substring(0, Math.min(text.length(), MAX_LENGTH)).toLowerCase(Locale.ROOT);
   }

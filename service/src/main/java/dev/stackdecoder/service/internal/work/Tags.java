@@ -1,7 +1,7 @@
 package dev.stackdecoder.service.internal.work;
 
 import dev.stackdecoder.report.internal.scrub.Scrubber;
-import dev.stackdecoder.service.internal.store.Texts;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class Tags {
     Map<String, String> byKey = new LinkedHashMap<>();
     for (String tag : tags) {
       String key = scrubber.message(key(tag));
-      byKey.put(key, Texts.column(key + "=" + scrubber.fact(key(tag), value(tag))));
+      byKey.put(key, ColumnText.of(key + "=" + scrubber.fact(key(tag), value(tag))));
     }
     return byKey.values().stream().filter(tag -> tag.contains("=")).distinct().toList();
   }

@@ -3,6 +3,7 @@ package dev.stackdecoder.service.internal.work;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.stackdecoder.service.internal.ServiceSettings;
 import dev.stackdecoder.service.internal.store.Group;
 import dev.stackdecoder.service.internal.store.Notifications;
 import dev.stackdecoder.service.internal.store.Store;
@@ -26,14 +27,14 @@ final class Webhook {
   private static final int MAX_ATTEMPTS = 17;
 
   private final URI url;
-  private final @Nullable URI publicUrl;
+  private final ServiceSettings settings;
   private final Store store;
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
 
-  Webhook(URI url, @Nullable URI publicUrl, Store store) {
+  Webhook(URI url, ServiceSettings settings, Store store) {
     this.url = url;
-    this.publicUrl = publicUrl;
+    this.settings = settings;
     this.store = store;
   }
 
@@ -57,23 +58,16 @@ final class Webhook {
   }
 
   private String message(Notifications.Notification call, Group group) {
-    String link =
-        publicUrl == null
-            ? null
-            : publicUrl.toString().replaceFirst("/*$", "/groups/") + group.id();
+    String link = settings.link("/groups/" + group.id());
     JsonNode cause = bestCause(call.reportId());
     String text =
         (call.event().equals("group.created") ? "New crash in " : "A crash is back in ")
             + group.app()
             + ": "
-            + group.signature()
-            + (cause.isMissingNode()
-                ? ""
-                : ". "
-                    + cause.path("title").asText()
-                    + " ("
-                    + cause.path("confidence").asText()
-                    + ")");
+            + group.signature();
+    if (!cause.isMissingNode()) {
+      text += ". " + cause.path("title").asText() + " (" + cause.path("confidence").asText() + ")";
+    }
     // Mattermost and Discord take a plain @name for a mention. A zero-width space breaks it, and
     // also a Markdown link.
     String inert = text.replace("@", "@\u200b").replace("](", "]\u200b(");

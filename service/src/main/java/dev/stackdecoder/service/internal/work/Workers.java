@@ -45,7 +45,7 @@ public final class Workers implements AutoCloseable {
     this.meters = meters;
     this.count = count;
     requeueing = new Requeueing(store, decoding);
-    requeueing.announceWithoutTrials();
+    requeueing.requeueWithoutTrials();
     threads = Executors.newFixedThreadPool(Math.max(1, count), work -> new Thread(work, "decoder"));
     for (int i = 0; i < count; i++) {
       threads.execute(this::run);
@@ -60,15 +60,15 @@ public final class Workers implements AutoCloseable {
   }
 
   /** Queues the reports that newly stored symbols change. */
-  public void announceSymbols() {
-    requeueing.announceSymbols();
+  public void requeueForNewSymbols() {
+    requeueing.requeueForNewSymbols();
     for (int i = 0; i < count; i++) {
       wake();
     }
   }
 
-  void announceDeletion() {
-    requeueing.announceDeletion();
+  void requeueAfterDeletion() {
+    requeueing.requeueAfterDeletion();
     wake();
   }
 

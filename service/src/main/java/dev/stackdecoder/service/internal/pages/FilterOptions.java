@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What the dropdowns of a list offer. With an application chosen, they have only its values. */
-public record Choices(
+public record FilterOptions(
     List<String> apps,
     List<String> versions,
     List<String> jdks,
@@ -18,8 +18,8 @@ public record Choices(
     List<String> causes) {
   private static final Pattern NUMBER = Pattern.compile("\\d+");
 
-  static Choices of(Groups groups, @Nullable String app) {
-    return new Choices(
+  static FilterOptions of(Groups groups, @Nullable String app) {
+    return new FilterOptions(
         sorted(groups.apps()),
         sorted(groups.values(Facet.VERSION, app)),
         sorted(groups.values(Facet.JDK, app)),

@@ -8,13 +8,14 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The symbol files that a report waits for. An upload with one of these keys has it decoded again.
+ * The symbol files that a report waits for. When a file with one of these keys is uploaded, the
+ * report is decoded again.
  *
  * @param keys lookup keys of files that it lacks
  * @param recentKeys keys of files that were matched without a build id, and so may be the wrong
  *     build. An upload with such a key requeues only the reports of the last day.
  */
-public record Wait(
+public record AwaitedSymbols(
     SortedSet<String> keys, SortedSet<String> recentKeys, List<MissingModule> modules) {
   /**
    * A module whose frames have no lines.
@@ -22,17 +23,10 @@ public record Wait(
    * @param identity empty if unknown
    * @param lacks {@code binary} or {@code debug-file}
    */
-  public record MissingModule(String module, String identity, String lacks, String advice) {
-    /** Stored ids are digests of this text, so it must not change. */
-    @Override
-    public String toString() {
-      return "Lack[module=%s, identity=%s, lacks=%s, advice=%s]"
-          .formatted(module, identity, lacks, advice);
-    }
-  }
+  public record MissingModule(String module, String identity, String lacks, String advice) {}
 
-  public static Wait forNothing() {
-    return new Wait(new TreeSet<>(), new TreeSet<>(), new ArrayList<>());
+  public static AwaitedSymbols none() {
+    return new AwaitedSymbols(new TreeSet<>(), new TreeSet<>(), new ArrayList<>());
   }
 
   /** Stores this once for all reports that share it. Returns its id, or null if it is empty. */
@@ -42,7 +36,7 @@ public record Wait(
     }
     String id = Ids.sha256(keys + "\n" + recentKeys + "\n" + modules).substring(0, 32);
     String known = "SELECT 1 FROM wait_keys WHERE wait_id = ? LIMIT 1";
-    if (sql.select(known, id).mapTo(int.class).findOne().isEmpty()) {
+    if (!Database.exists(sql, known, id)) {
       String insert = "INSERT INTO wait_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
       keys.forEach(key -> sql.execute(insert, id, key, 0));
       recentKeys.forEach(key -> sql.execute(insert, id, key, 1));

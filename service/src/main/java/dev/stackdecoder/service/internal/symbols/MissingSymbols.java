@@ -15,56 +15,57 @@ import dev.stackdecoder.report.internal.resolve.ModuleReport;
 import dev.stackdecoder.report.internal.resolve.ReportFrame;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
 import dev.stackdecoder.report.internal.resolve.Resolver;
-import dev.stackdecoder.service.internal.store.Texts;
-import dev.stackdecoder.service.internal.store.Wait;
+import dev.stackdecoder.service.internal.store.AwaitedSymbols;
+import dev.stackdecoder.service.internal.store.ColumnText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Works out which uploads could change a report. */
-public final class Waits {
-  private Waits() {}
+public final class MissingSymbols {
+  private MissingSymbols() {}
 
-  public static Wait of(ResolvedReport report) {
-    Wait wait = Wait.forNothing();
+  public static AwaitedSymbols of(ResolvedReport report) {
+    AwaitedSymbols awaited = AwaitedSymbols.none();
     for (ModuleReport module : report.modules()) {
       boolean found = module.match() != null;
       // Without a build id, a binary that fits may be a look-alike of one that is still to come.
       List<String> others =
           module.check() == Match.BUILD_ID ? List.of() : byAppearance(report.crash(), module);
       if (module.problems().isEmpty()) {
-        wait.recentKeys().addAll(others);
+        awaited.recentKeys().addAll(others);
         continue;
       }
-      wait.keys().addAll(others);
+      awaited.keys().addAll(others);
       Identity identity = module.build();
       if (identity != null) {
-        wait.keys().add(LookupKeys.identity(identity));
+        awaited.keys().add(LookupKeys.identity(identity));
       }
       if (!module.hasLines()) {
-        wait.modules()
+        awaited
+            .modules()
             .add(
-                new Wait.MissingModule(
-                    Texts.column(module.module().stableName()),
-                    identity == null ? "" : Texts.column(identity.hex()),
+                new AwaitedSymbols.MissingModule(
+                    ColumnText.of(module.module().stableName()),
+                    identity == null ? "" : ColumnText.of(identity.hex()),
                     found ? "debug-file" : "binary",
-                    Texts.column(
+                    ColumnText.of(
                         requireNonNullElse(
-                            module.advice(Waits::wording),
+                            module.advice(MissingSymbols::wording),
                             "upload its debug file, from the same build"))));
       }
     }
     for (ReportFrame frame : report.frames()) {
       if (frame.status() == Status.MODULE_AMBIGUOUS) {
-        wait.keys().add(LookupKeys.DELETION);
+        awaited.keys().add(LookupKeys.DELETION);
       }
       if (frame.frame() instanceof StackFrame.Java java && java.bci() > 0) {
-        (java.line() == 0 ? wait.keys() : wait.recentKeys())
+        (java.line() == 0 ? awaited.keys() : awaited.recentKeys())
             .add(LookupKeys.packageOf(java.className()));
       }
     }
-    return wait;
+    return awaited;
   }
 
   /** What to do, in the service's terms. */

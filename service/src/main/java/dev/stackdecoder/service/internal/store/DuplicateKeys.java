@@ -13,25 +13,27 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The digests by which a repeated upload is recognised within its application.
+ * The digests by which a repeated upload is recognised within its application. The columns for them
+ * are {@code sameness} and {@code scrubbed_sameness}.
  *
  * @param key what a new report is stored under
- * @param others further keys under which the same crash may have been stored
+ * @param all the keys under which the same crash may have been stored, {@code key} among them
  * @param scrubbedKey for a log that no client has scrubbed, the key of what a client would send
  */
-public record Sameness(String key, Set<String> others, @Nullable String scrubbedKey) {
+public record DuplicateKeys(String key, Set<String> all, @Nullable String scrubbedKey) {
   private static final byte[] LF = {'\n'};
   private static final byte[] CRLF = {'\r', '\n'};
 
-  public static Sameness ofIdempotencyKey(String key) {
-    return new Sameness("key:" + Ids.sha256(key), Set.of(), null);
+  public static DuplicateKeys ofIdempotencyKey(String key) {
+    String digest = "key:" + Ids.sha256(key);
+    return new DuplicateKeys(digest, Set.of(digest), null);
   }
 
   /**
    * The key is that of the text with LF after each line, and no empty lines at the end. Format 1
    * took the digest of the bytes as they came, so the usual other spellings are looked for too.
    */
-  public static Sameness ofText(byte[] bytes) {
+  public static DuplicateKeys ofText(byte[] bytes) {
     boolean utf16 = startsWith(bytes, 0xff, 0xfe) || startsWith(bytes, 0xfe, 0xff);
     byte[] text = utf16 ? new String(bytes, UTF_16).getBytes(UTF_8) : bytes;
     int start = startsWith(text, 0xef, 0xbb, 0xbf) ? 3 : 0;
@@ -48,15 +50,15 @@ public record Sameness(String key, Set<String> others, @Nullable String scrubbed
       }
     }
     keys.add(Ids.sha256(bytes));
-    return new Sameness(keys.iterator().next(), keys, null);
+    return new DuplicateKeys(keys.iterator().next(), keys, null);
   }
 
-  /** The same log may have come through a client, or may still, which sends it scrubbed. */
-  public Sameness orScrubbed(byte[] scrubbed) {
-    Sameness sent = ofText(scrubbed);
-    Set<String> keys = new HashSet<>(others);
-    keys.addAll(sent.others());
-    return new Sameness(key, keys, sent.key());
+  /** For a pasted log. A client may send the same log too, but scrubbed, earlier or later. */
+  public DuplicateKeys orScrubbed(byte[] scrubbed) {
+    DuplicateKeys sent = ofText(scrubbed);
+    Set<String> keys = new HashSet<>(all);
+    keys.addAll(sent.all());
+    return new DuplicateKeys(key, keys, sent.key());
   }
 
   private static MessageDigest digest(byte[] text, int start, int end, byte[] lineEnd) {

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Mozilla's symbolication API, version 5. Offsets are looked up as they are given. */
-public final class Symbolication implements Routes {
+public final class SymbolicationRoutes implements Routes {
   private static final int NO_MODULE = -1;
   private static final int MAX_MODULES = 1000;
   private static final int MAX_MODULE_LENGTH = 500;
@@ -45,7 +45,7 @@ public final class Symbolication implements Routes {
 
   private record Job(List<Module> modules, List<List<Address>> stacks) {}
 
-  public Symbolication(StoredSymbols symbols, Bodies bodies, int maxFrames) {
+  public SymbolicationRoutes(StoredSymbols symbols, Bodies bodies, int maxFrames) {
     this.symbols = symbols;
     this.bodies = bodies;
     this.maxFrames = maxFrames;
@@ -62,7 +62,7 @@ public final class Symbolication implements Routes {
   private void symbolicate(Context request, JsonNode root) throws IOException {
     List<Job> jobs =
         root.has("jobs")
-            ? items(root.path("jobs"), "jobs").map(Symbolication::job).toList()
+            ? items(root.path("jobs"), "jobs").map(SymbolicationRoutes::job).toList()
             : List.of(job(root));
     Map<Address, Frame> frames = new HashMap<>();
     Map<Module, String> found = decode(jobs, frames);
@@ -81,7 +81,7 @@ public final class Symbolication implements Routes {
 
   private static Job job(JsonNode job) {
     List<Module> modules =
-        items(job.path("memoryMap"), "memoryMap").map(Symbolication::module).toList();
+        items(job.path("memoryMap"), "memoryMap").map(SymbolicationRoutes::module).toList();
     return new Job(
         modules,
         items(job.path("stacks"), "stacks")
@@ -152,7 +152,7 @@ public final class Symbolication implements Routes {
       Map<Address, Frame> frames,
       Map<Module, String> found) {
     try {
-      StoredSymbols.Found stored = symbols.byDebugId(module.name(), module.debugId());
+      StoredSymbols.StoredModule stored = symbols.byDebugId(module.name(), module.debugId());
       if (stored != null) {
         long[] offsets = addresses.stream().mapToLong(Address::offset).toArray();
         Iterator<Frame> answers = stored.decoder().decodeAll(offsets).iterator();
