@@ -60,9 +60,7 @@ public sealed interface CrashFrame permits ReportFrame {
   List<Frame.Inline> inlines();
 
   /** As {@link Frame#alternatives}, less those that the frame's caller rules out. */
-  default List<Frame> alternatives() {
-    return List.of();
-  }
+  List<Frame> alternatives();
 
   /** As {@link Frame#unnamedFunction}. */
   Frame.@Nullable Bounds unnamedFunction();

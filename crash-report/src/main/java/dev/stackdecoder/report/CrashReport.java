@@ -3,7 +3,6 @@ package dev.stackdecoder.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.internal.Remedy;
 import dev.stackdecoder.process.internal.snapshot.Dumps;
@@ -67,7 +66,7 @@ public final class CrashReport {
       ResolveOptions options)
       throws IOException {
     if (!DumpFile.isAtStart(in)) {
-      return new CrashReport(symbolizer, LogParser.parse(name, in), options);
+      return new CrashReport(symbolizer, LogParser.parseText(name, in), options);
     }
     try (DumpFile dump = DumpFile.open(name, in, file)) {
       return new CrashReport(
@@ -93,11 +92,8 @@ public final class CrashReport {
    * @param name what messages call it
    */
   public static CrashReport resolve(Symbolizer symbolizer, String name, InputStream in) {
-    try {
-      return read(symbolizer, name, new BufferedInputStream(in), null, ResolveOptions.local(null));
-    } catch (IOException e) {
-      throw new UnreadableFileException(name, "cannot be read: " + e.getMessage(), e);
-    }
+    return LogParser.read(
+        name, in, buffered -> read(symbolizer, name, buffered, null, ResolveOptions.local(null)));
   }
 
   /**

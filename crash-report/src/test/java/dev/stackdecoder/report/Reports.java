@@ -93,7 +93,7 @@ final class Reports {
       String text, Map<String, Identity> identities, List<Long> addresses, Path... symbols) {
     return resolve(
         text,
-        new CrashContext(null, identities, addresses, null),
+        new CrashContext(null, identities, addresses, null, List.of(), null),
         ResolveOptions.untrusted(),
         symbols);
   }

@@ -81,7 +81,7 @@ class RulesTest {
         """;
     assertThat(
             Stream.of("IJ", "[JLshop/Job;")
-                .map(types -> Causes.of(Reports.untrusted(log.formatted(types))).get(0).sureness()))
+                .map(types -> Causes.of(Reports.untrusted(log.formatted(types))).get(0).level()))
         .containsExactly(Cause.Confidence.POSSIBLE, Cause.Confidence.LIKELY);
   }
 

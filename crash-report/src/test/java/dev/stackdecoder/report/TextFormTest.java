@@ -185,8 +185,9 @@ class TextFormTest {
                         ModuleName.of(pick(List.of("libjvm.so", "my ß.dll"))), 0x1107, caller)
                     .named(maybe(name));
             case 2 -> new StackFrame.Stub("v", "~StubRoutines::call_stub");
-            case 3 -> new StackFrame.Java("J", "a.B$1", "<init>", "(I)V", -1, null, 0, false);
-            case 4 -> new StackFrame.Java("j", "a.B", "c", "()J", 12, "B.java", 5, false);
+            case 3 ->
+                new StackFrame.Java("J", "a.B$1", "<init>", "(I)V", -1, null, 0, false, false);
+            case 4 -> new StackFrame.Java("j", "a.B", "c", "()J", 12, "B.java", 5, false, false);
             default ->
                 StackFrame.Java.of(
                     new StackTraceElement(

@@ -34,7 +34,13 @@ final class AllThreads {
         threads.set(
             0,
             new ThreadStack(
-                current.label(), true, current.frames(), remarks, current.machine(), List.of()));
+                current.label(),
+                true,
+                current.frames(),
+                remarks,
+                current.machine(),
+                List.of(),
+                List.of()));
       } else {
         String state = info.getThreadState() + (info.isInNative() ? " in native" : "");
         var label =

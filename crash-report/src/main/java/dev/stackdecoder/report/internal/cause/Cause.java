@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** The one implementation of {@link CrashCause}. */
 public record Cause(
-    String id, Confidence sureness, String title, List<String> evidence, List<String> steps)
+    String id, Confidence level, String title, List<String> evidence, List<String> steps)
     implements CrashCause {
 
   /** How sure we are, the surest first. */
@@ -18,23 +18,23 @@ public record Cause(
     POSSIBLE
   }
 
-  Cause(String id, Confidence sureness, String title) {
-    this(id, sureness, Summary.clean(title), List.of(), List.of());
+  Cause(String id, Confidence level, String title) {
+    this(id, level, Summary.clean(title), List.of(), List.of());
   }
 
   @Override
   public String confidence() {
-    return sureness.name().toLowerCase(Locale.ROOT);
+    return level.name().toLowerCase(Locale.ROOT);
   }
 
   /** Adds evidence. An empty sentence stands for something that the report does not tell. */
   Cause because(String... sentences) {
-    return new Cause(id, sureness, title, with(evidence, sentences), steps);
+    return new Cause(id, level, title, with(evidence, sentences), steps);
   }
 
-  /** Adds steps, but for the empty ones. */
+  /** Adds steps. An empty sentence stands for one that does not apply. */
   Cause then(String... sentences) {
-    return new Cause(id, sureness, title, evidence, with(steps, sentences));
+    return new Cause(id, level, title, evidence, with(steps, sentences));
   }
 
   private static List<String> with(List<String> earlier, String[] sentences) {

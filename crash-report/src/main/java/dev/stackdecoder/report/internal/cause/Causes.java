@@ -16,64 +16,61 @@ public final class Causes {
 
   /** The best first. None is a fine answer. */
   public static List<Cause> of(ResolvedReport report) {
-    Scene scene = new Scene(report);
-    if (scene.failure.kind() == Failure.Kind.REPORTED) {
+    Symptoms symptoms = new Symptoms(report);
+    if (symptoms.failure.kind() == Failure.Kind.REPORTED) {
       return List.of();
-    } else if (scene.crash.isAlive()) {
-      return Stream.ofNullable(ThreadRules.nativeDeadlock(scene)).toList();
+    } else if (symptoms.crash.isAlive()) {
+      return Stream.ofNullable(ThreadRules.nativeDeadlock(symptoms)).toList();
     }
     // Of two that are equally sure, the earlier counts: it explains the later, or is more specific.
     List<@Nullable Cause> found =
         Arrays.asList(
-            EnvironmentRules.hardwareFault(scene),
-            ThreadRules.nativeDeadlock(scene),
-            EnvironmentRules.signalSent(scene),
-            MemoryRules.javaOutOfMemory(scene),
-            MemoryRules.oomKill(scene),
-            MemoryRules.mappingLimit(scene),
-            EnvironmentRules.blockedSyscall(scene),
-            MemoryRules.threadLimit(scene),
-            MemoryRules.heapTooLarge(scene),
-            MemoryRules.nativeMemoryGrowth(scene),
-            MemoryRules.addressSpaceLimit(scene),
-            MemoryRules.systemMemoryExhausted(scene),
-            NativeCodeRules.stackOverflow(scene),
-            EnvironmentRules.unsupportedInstruction(scene),
-            EnvironmentRules.emulatedCpu(scene),
-            EnvironmentRules.bootClasses(scene),
-            NativeCodeRules.nativeExit(scene),
-            NativeCodeRules.crashAtExit(scene),
-            EnvironmentRules.libraryLoading(scene),
-            EnvironmentRules.fileChanged(scene),
-            JvmRules.agentOrProfiler(scene),
-            JvmRules.compilerCrash(scene),
-            NativeCodeRules.uncaughtException(scene),
-            NativeCodeRules.allocatorCorruption(scene),
-            NativeCodeRules.assertionFailed(scene),
-            DesktopRules.fontFile(scene),
-            DesktopRules.graphicsCall(scene),
-            DesktopRules.graphicsDriver(scene),
-            RawMemoryRules.unsafeAccess(scene),
-            RawMemoryRules.arrayOverrun(scene),
-            NativeCodeRules.badForeignCall(scene),
-            NativeCodeRules.jniMisuse(scene),
-            NativeCodeRules.closedHandle(scene),
-            RawMemoryRules.freedBuffer(scene),
-            DesktopRules.uiThread(scene),
-            JvmRules.heapCorruption(scene),
-            JvmRules.compiledCode(scene));
+            EnvironmentRules.hardwareFault(symptoms),
+            ThreadRules.nativeDeadlock(symptoms),
+            EnvironmentRules.signalSent(symptoms),
+            MemoryRules.javaOutOfMemory(symptoms),
+            MemoryRules.oomKill(symptoms),
+            MemoryRules.mappingLimit(symptoms),
+            EnvironmentRules.blockedSyscall(symptoms),
+            MemoryRules.threadLimit(symptoms),
+            MemoryRules.heapTooLarge(symptoms),
+            MemoryRules.nativeMemoryGrowth(symptoms),
+            MemoryRules.addressSpaceLimit(symptoms),
+            MemoryRules.systemMemoryExhausted(symptoms),
+            NativeCodeRules.stackOverflow(symptoms),
+            EnvironmentRules.unsupportedInstruction(symptoms),
+            EnvironmentRules.emulatedCpu(symptoms),
+            EnvironmentRules.bootClasses(symptoms),
+            NativeCodeRules.nativeExit(symptoms),
+            NativeCodeRules.crashAtExit(symptoms),
+            EnvironmentRules.libraryLoading(symptoms),
+            EnvironmentRules.fileChanged(symptoms),
+            JvmRules.agentOrProfiler(symptoms),
+            JvmRules.compilerCrash(symptoms),
+            NativeCodeRules.uncaughtException(symptoms),
+            NativeCodeRules.allocatorCorruption(symptoms),
+            NativeCodeRules.assertionFailed(symptoms),
+            DesktopRules.fontFile(symptoms),
+            DesktopRules.graphicsCall(symptoms),
+            DesktopRules.graphicsDriver(symptoms),
+            RawMemoryRules.unsafeAccess(symptoms),
+            RawMemoryRules.arrayOverrun(symptoms),
+            NativeCodeRules.badForeignCall(symptoms),
+            NativeCodeRules.jniMisuse(symptoms),
+            NativeCodeRules.closedHandle(symptoms),
+            RawMemoryRules.freedBuffer(symptoms),
+            DesktopRules.uiThread(symptoms),
+            JvmRules.heapCorruption(symptoms),
+            JvmRules.compiledCode(symptoms));
     List<Cause> causes = new ArrayList<>();
-    for (Cause.Confidence sureness : Cause.Confidence.values()) {
+    for (Cause.Confidence level : Cause.Confidence.values()) {
       for (Cause cause : found) {
         // Beside a proof, a guess only distracts.
         boolean overruled =
             !causes.isEmpty()
-                && causes.get(0).sureness() == Cause.Confidence.CERTAIN
-                && sureness == Cause.Confidence.POSSIBLE;
-        if (cause != null
-            && cause.sureness() == sureness
-            && !overruled
-            && causes.size() < MAX_CAUSES) {
+                && causes.get(0).level() == Cause.Confidence.CERTAIN
+                && level == Cause.Confidence.POSSIBLE;
+        if (cause != null && cause.level() == level && !overruled && causes.size() < MAX_CAUSES) {
           causes.add(cause);
         }
       }

@@ -11,72 +11,72 @@ import org.jspecify.annotations.Nullable;
 final class DesktopRules {
   private DesktopRules() {}
 
-  static @Nullable Cause graphicsCall(Scene scene) {
-    if (scene.javaLibrary("graphics") == null || !scene.isBadPointer()) {
+  static @Nullable Cause graphicsCall(Symptoms symptoms) {
+    if (symptoms.javaLibrary("graphics") == null || !symptoms.isBadPointer()) {
       return null;
     }
     String call =
-        scene.javaFrames.stream()
+        symptoms.javaFrames.stream()
             .map(StackFrame.Java::method)
             .filter(name -> name.matches(".*(gl|vk)[A-Z].*"))
             .findFirst()
-            .orElse(scene.javaMethod());
+            .orElse(symptoms.javaMethod());
     boolean readsMemory =
         call.matches(".*(Tex(Sub)?Image|Buffer(Sub)?Data|Draw|ReadPixels|Uniform.*v|Pointer).*");
-    boolean inDriver = scene.nativeLibrary("driver") != null;
-    if (inDriver && (!readsMemory || (scene.isNearNull() && !call.contains("Draw")))) {
+    boolean inDriver = symptoms.nativeLibrary("driver") != null;
+    if (inDriver && (!readsMemory || (symptoms.isNearNull() && !call.contains("Draw")))) {
       return null;
     }
-    boolean noContext = !readsMemory && (scene.isNearNull() || scene.isBadJump());
+    boolean noContext = !readsMemory && (symptoms.isNearNull() || symptoms.isBadJump());
     return new Cause(
             "graphics-call",
             readsMemory || noContext ? LIKELY : POSSIBLE,
             noContext
                 ? call + " was called without a current graphics context"
                 : call + " was given too little data, or data that is gone")
-        .because("It crashed in " + scene.top() + ", under " + call, scene.access())
+        .because("It crashed in " + symptoms.top() + ", under " + call, symptoms.access())
         .then(
             noContext
                 ? "Make the context current on this thread before "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + ", and check that it has the version which this function needs"
                 : call.contains("Draw")
                     ? "In "
-                        + scene.yourCode()
+                        + symptoms.yourCode()
                         + ", check that each enabled attribute has a buffer bound, and that the count fits the buffers"
                     : "In "
-                        + scene.yourCode()
+                        + symptoms.yourCode()
                         + ", check that the buffer is direct, flipped, not freed, and as long as the sizes and format say",
             "Turn on the API's own checks: a debug context in OpenGL, the validation layers in Vulkan");
   }
 
-  static @Nullable Cause graphicsDriver(Scene scene) {
-    Library driver = scene.nativeLibrary("driver");
-    if (driver == null || scene.signal().isEmpty() || scene.isSent()) {
+  static @Nullable Cause graphicsDriver(Symptoms symptoms) {
+    Library driver = symptoms.nativeLibrary("driver");
+    if (driver == null || symptoms.signal().isEmpty() || symptoms.isSent()) {
       return null;
     }
     return new Cause(
             "graphics-driver",
-            graphicsCall(scene) == null ? LIKELY : POSSIBLE,
+            graphicsCall(symptoms) == null ? LIKELY : POSSIBLE,
             "The crash is in " + driver.name())
-        .because("It crashed in " + scene.top() + ", with the driver on the stack")
+        .because("It crashed in " + symptoms.top() + ", with the driver on the stack")
         .then(
             "Install the latest driver from the card's maker, or go back if this began with an update",
-            scene.javaMethod().startsWith("sun.") && scene.os() == Os.WINDOWS
+            symptoms.javaMethod().startsWith("sun.") && symptoms.os() == Os.WINDOWS
                 ? "Keep Swing and AWT off the card with -Dsun.java2d.d3d=false"
                 : "",
-            scene.javaMethod().startsWith("com.sun.prism")
+            symptoms.javaMethod().startsWith("com.sun.prism")
                 ? "Keep JavaFX off the card with -Dprism.order=sw"
                 : "",
-            "If other cards crash too, check the arguments of the call in " + scene.yourCode());
+            "If other cards crash too, check the arguments of the call in " + symptoms.yourCode());
   }
 
-  static @Nullable Cause uiThread(Scene scene) {
-    Library inNative = scene.nativeLibrary("toolkit");
-    Library toolkit = inNative != null ? inNative : scene.javaLibrary("toolkit");
-    String name = scene.threadName();
+  static @Nullable Cause uiThread(Symptoms symptoms) {
+    Library inNative = symptoms.nativeLibrary("toolkit");
+    Library toolkit = inNative != null ? inNative : symptoms.javaLibrary("toolkit");
+    String name = symptoms.threadName();
     if (toolkit == null
-        || scene.signal().isEmpty()
+        || symptoms.signal().isEmpty()
         || name.isEmpty()
         || name.matches("main|AppKit Thread|JavaFX Application Thread|Render thread")) {
       return null;
@@ -87,29 +87,29 @@ final class DesktopRules {
             toolkit.name() + " was used from a thread other than its own")
         .because(
             "It crashed in "
-                + scene.top()
+                + symptoms.top()
                 + " on the thread "
                 + name
                 + ", and "
                 + toolkit.name()
                 + " wants the main thread")
         .then(
-            "Make the call in " + scene.yourCode() + " on the main thread",
-            scene.os() == Os.MACOS
+            "Make the call in " + symptoms.yourCode() + " on the main thread",
+            symptoms.os() == Os.MACOS
                 ? "For SWT and GLFW, start the JVM with -XstartOnFirstThread"
                 : "");
   }
 
-  static @Nullable Cause fontFile(Scene scene) {
-    if (!scene.isBadAccess()
-        || (scene.nativeLibrary("fonts") == null && scene.javaLibrary("fonts") == null)) {
+  static @Nullable Cause fontFile(Symptoms symptoms) {
+    if (!symptoms.isBadAccess()
+        || (symptoms.nativeLibrary("fonts") == null && symptoms.javaLibrary("fonts") == null)) {
       return null;
     }
     return new Cause("font-file", LIKELY, "The font scaler crashed on a font")
-        .because("It crashed in " + scene.top() + ", while reading or drawing a font")
+        .because("It crashed in " + symptoms.top() + ", while reading or drawing a font")
         .then(
             "Find the last font that was opened, with -Dsun.java2d.debugfonts=true, and remove or replace it",
             "In a container, install fontconfig and a font package, and set -Djava.awt.headless=true",
-            scene.update());
+            symptoms.updateJdk());
   }
 }

@@ -24,20 +24,20 @@ final class EnvironmentRules {
 
   private EnvironmentRules() {}
 
-  static @Nullable Cause hardwareFault(Scene scene) {
-    long corrupted = scene.number(Topic.CORRUPTED_MEMORY);
-    boolean machineCheck = scene.code().startsWith("BUS_MCEERR");
-    if (!machineCheck && (corrupted <= 0 || !scene.isBadAccess())) {
+  static @Nullable Cause hardwareFault(Symptoms symptoms) {
+    long corrupted = symptoms.number(Topic.CORRUPTED_MEMORY);
+    boolean machineCheck = symptoms.code().startsWith("BUS_MCEERR");
+    if (!machineCheck && (corrupted <= 0 || !symptoms.isBadAccess())) {
       return null;
     }
     return new Cause(
             "hardware-fault",
-            machineCheck ? CERTAIN : scene.signal().equals("SIGBUS") ? LIKELY : POSSIBLE,
+            machineCheck ? CERTAIN : symptoms.signal().equals("SIGBUS") ? LIKELY : POSSIBLE,
             "The machine's memory is faulty")
         .because(
             machineCheck
                 ? "The signal's code is "
-                    + scene.code()
+                    + symptoms.code()
                     + ", a memory error that the hardware found"
                 : "",
             corrupted > 0
@@ -48,27 +48,27 @@ final class EnvironmentRules {
             "Test this one's memory, and read its kernel log with: dmesg | grep -i -E 'mce|edac'");
   }
 
-  static @Nullable Cause signalSent(Scene scene) {
-    long sender = scene.number(Topic.SENDER_PID);
-    long user = scene.number(Topic.SENDER_UID);
+  static @Nullable Cause signalSent(Symptoms symptoms) {
+    long sender = symptoms.number(Topic.SENDER_PID);
+    long user = symptoms.number(Topic.SENDER_UID);
     // abort() and raise() send with tkill, and old JDKs do not print the sender.
     boolean other =
         sender >= 0
-            ? sender != scene.crash.pid()
-            : scene.code().equals("SI_USER") && !scene.signal().equals("SIGABRT");
+            ? sender != symptoms.crash.pid()
+            : symptoms.code().equals("SI_USER") && !symptoms.signal().equals("SIGABRT");
     // Apple's reports name the sender, and have no code.
-    boolean sent = scene.isSent() || (sender > 0 && scene.code().isEmpty());
-    if (!sent || !other || (scene.os() == Os.ANDROID && sender < 0)) {
+    boolean sent = symptoms.isSent() || (sender > 0 && symptoms.code().isEmpty());
+    if (!sent || !other || (symptoms.os() == Os.ANDROID && sender < 0)) {
       return null;
     }
     return new Cause(
             "signal-sent",
             sender >= 0 ? CERTAIN : LIKELY,
-            "Another process sent " + scene.signal() + "; nothing in the JVM failed")
+            "Another process sent " + symptoms.signal() + "; nothing in the JVM failed")
         .because(
-            scene.code().isEmpty()
+            symptoms.code().isEmpty()
                 ? ""
-                : "The signal's code is " + scene.code() + ", which a fault never has",
+                : "The signal's code is " + symptoms.code() + ", which a fault never has",
             sender > 0
                 ? "It came from process " + sender + (user < 0 ? "" : " of user " + user)
                 : sender == 0 ? "It came from outside the container" : "")
@@ -77,20 +77,20 @@ final class EnvironmentRules {
             "Look for a watchdog, a health check or a script that runs kill. The stack below is chance");
   }
 
-  static @Nullable Cause blockedSyscall(Scene scene) {
+  static @Nullable Cause blockedSyscall(Symptoms symptoms) {
     Matcher glibc =
-        Pattern.compile("glibc 2\\.(\\d{1,3})").matcher(scene.crash.text(Topic.C_LIBRARY));
-    long uptime = scene.number(Topic.UPTIME_MILLIS);
-    long taskLimit = scene.number(Topic.TASK_LIMIT);
-    if (!MemoryRules.isThreadStart(scene)
+        Pattern.compile("glibc 2\\.(\\d{1,3})").matcher(symptoms.crash.text(Topic.C_LIBRARY));
+    long uptime = symptoms.number(Topic.UPTIME_MILLIS);
+    long taskLimit = symptoms.number(Topic.TASK_LIMIT);
+    if (!MemoryRules.isThreadStart(symptoms)
         || !glibc.lookingAt()
         || Integer.parseInt(glibc.group(1)) < 34
         || uptime < 0
         || uptime > FIRST_MOMENTS_MILLIS
-        || MemoryRules.hasFewProcesses(scene)
-        || scene.number(Topic.ADDRESS_SPACE_LIMIT) > 0
-        || scene.number(Topic.AVAILABLE_MEMORY) < 256 << 20
-        || (taskLimit > 0 && scene.number(Topic.TASKS) >= taskLimit / 10 * 9)) {
+        || MemoryRules.hasFewProcesses(symptoms)
+        || symptoms.number(Topic.ADDRESS_SPACE_LIMIT) > 0
+        || symptoms.number(Topic.AVAILABLE_MEMORY) < 256 << 20
+        || (taskLimit > 0 && symptoms.number(Topic.TASKS) >= taskLimit / 10 * 9)) {
       return null;
     }
     return new Cause(
@@ -101,7 +101,7 @@ final class EnvironmentRules {
             "No thread could start after "
                 + uptime
                 + " ms, with "
-                + size(scene.number(Topic.AVAILABLE_MEMORY))
+                + size(symptoms.number(Topic.AVAILABLE_MEMORY))
                 + " free and no limit near",
             glibc.group() + " starts threads with clone3, which old seccomp profiles refuse")
         .then(
@@ -110,22 +110,22 @@ final class EnvironmentRules {
             "Or use an image with glibc 2.33 or older, or with musl");
   }
 
-  static @Nullable Cause emulatedCpu(Scene scene) {
+  static @Nullable Cause emulatedCpu(Symptoms symptoms) {
     String sign =
-        scene.crash.text(Topic.CPU_MODEL).contains("VirtualApple")
+        symptoms.crash.text(Topic.CPU_MODEL).contains("VirtualApple")
             ? "The processor calls itself VirtualApple, which is Rosetta"
             : null;
-    for (Mapping mapping : scene.crash.modules().mappings()) {
+    for (Mapping mapping : symptoms.crash.modules().mappings()) {
       String name = FrameText.fileName(mapping.path());
       if (name.equals("rosetta")
           || (name.startsWith("qemu-") && Cpu.of(name.split("-", -1)[1]) != Cpu.UNKNOWN)) {
         sign = "The emulator " + mapping.path() + " is part of the process";
       }
     }
-    MachineState.Range stack = scene.crash.machine().stackBounds();
+    MachineState.Range stack = symptoms.crash.machine().stackBounds();
     if (sign == null
-        && scene.os() == Os.LINUX
-        && scene.crash.platform().cpu() == Cpu.X86_64
+        && symptoms.os() == Os.LINUX
+        && symptoms.crash.platform().cpu() == Cpu.X86_64
         && stack != null
         && stack.start() >> 32 == 0x40) {
       sign =
@@ -135,9 +135,9 @@ final class EnvironmentRules {
     }
     // An emulator trips over the JVM's generated code and signals, seldom over a plain library.
     if (sign == null
-        || scene.isOutOfMemory()
-        || scene.failure.kind() == Failure.Kind.REPORTED
-        || scene.applicationFrame() != null) {
+        || symptoms.isOutOfMemory()
+        || symptoms.failure.kind() == Failure.Kind.REPORTED
+        || symptoms.applicationFrame() != null) {
       return null;
     }
     return new Cause(
@@ -147,27 +147,28 @@ final class EnvironmentRules {
         .because(
             sign,
             "This JVM is for "
-                + requireNonNullElse(scene.crash.platform().cpu().word(), "another processor"))
+                + requireNonNullElse(symptoms.crash.platform().cpu().word(), "another processor"))
         .then(
             "Use a JDK or an image for the host's processor; on Apple silicon: docker run --platform linux/arm64",
             "If you cannot, update the emulator, and try -Xint -XX:+UseSerialGC, which is slow");
   }
 
-  static @Nullable Cause unsupportedInstruction(Scene scene) {
+  static @Nullable Cause unsupportedInstruction(Symptoms symptoms) {
     Instruction instruction =
-        scene.signal().equals("SIGILL") || scene.signal().equals("EXCEPTION_ILLEGAL_INSTRUCTION")
-            ? Instruction.at(scene.crash)
+        symptoms.signal().equals("SIGILL")
+                || symptoms.signal().equals("EXCEPTION_ILLEGAL_INSTRUCTION")
+            ? Instruction.at(symptoms.crash)
             : null;
-    if (instruction == null || scene.isSent()) {
+    if (instruction == null || symptoms.isSent()) {
       return null;
     }
-    String features = scene.crash.text(Topic.CPU);
+    String features = symptoms.crash.text(Topic.CPU);
     boolean lacking =
         features.contains(",")
             && !features.contains(" " + instruction.feature())
             && !(instruction.feature().equals("avx512f") && features.contains("evex"));
-    ReportFrame top = scene.nativeFrames.isEmpty() ? null : scene.nativeFrames.get(0);
-    String library = top == null || scene.isInVm() ? null : top.module();
+    ReportFrame top = symptoms.nativeFrames.isEmpty() ? null : symptoms.nativeFrames.get(0);
+    String library = top == null || symptoms.isInVm() ? null : top.module();
     return new Cause(
             "unsupported-instruction",
             lacking ? CERTAIN : LIKELY,
@@ -177,7 +178,10 @@ final class EnvironmentRules {
                 + requireNonNullElse(library, "the JVM")
                 + " used one")
         .because(
-            "The instruction that was refused, in " + scene.top() + ", is " + instruction.family(),
+            "The instruction that was refused, in "
+                + symptoms.top()
+                + ", is "
+                + instruction.family(),
             lacking ? "The processor's features do not include " + instruction.feature() : "")
         .then(
             library == null
@@ -189,25 +193,27 @@ final class EnvironmentRules {
                     + " without "
                     + instruction.family()
                     + "; if you build it, leave out -march=native",
-            library == null ? scene.update() : "",
+            library == null ? symptoms.updateJdk() : "",
             "In a virtual machine, choose a processor type that passes on the host's features");
   }
 
-  static @Nullable Cause fileChanged(Scene scene) {
-    Mapping mapping = scene.crash.modules().mappingAt(scene.address());
+  static @Nullable Cause fileChanged(Symptoms symptoms) {
+    Mapping mapping = symptoms.crash.modules().mappingAt(symptoms.address());
     String file = mapping != null && mapping.isFile() ? mapping.path() : null;
     boolean unbacked =
-        scene.isBadAccess()
-            && !scene.isBadPointer()
-            && !scene.code().equals("BUS_ADRALN")
-            && scene.address() != -1;
+        symptoms.isBadAccess()
+            && !symptoms.isBadPointer()
+            && !symptoms.code().equals("BUS_ADRALN")
+            && symptoms.address() != -1;
     unbacked |=
-        scene.signal().equals("SIGBUS") && scene.failure.fault() == null && scene.os() == Os.LINUX;
+        symptoms.signal().equals("SIGBUS")
+            && symptoms.failure.fault() == null
+            && symptoms.os() == Os.LINUX;
     Library reader =
-        scene.isBadAccess() && !scene.isInVm() ? scene.nativeLibrary("archives") : null;
+        symptoms.isBadAccess() && !symptoms.isInVm() ? symptoms.nativeLibrary("archives") : null;
     // Inflater and Deflater are in the same library, and work on the caller's memory.
     if (reader != null
-        && scene
+        && symptoms
             .javaMethod()
             .matches("java\\.util\\.zip\\.(Inflater|Deflater|CRC32|Adler32)\\..*")) {
       reader = null;
@@ -224,7 +230,7 @@ final class EnvironmentRules {
                   ? "The system could not supply the data at "
                       + (file == null
                           ? "the address"
-                          : FrameText.hex(scene.address()) + ", which lies in that file")
+                          : FrameText.hex(symptoms.address()) + ", which lies in that file")
                   : "",
               reader == null
                   ? ""
@@ -237,92 +243,92 @@ final class EnvironmentRules {
                       + (file == null
                           ? ""
                           : ", with: df -h "
-                              + Scene.quoted(file.startsWith("/") ? file : "./" + file))
+                              + Symptoms.quoted(file.startsWith("/") ? file : "./" + file))
                   : "",
-              reader != null && scene.crash.platform().major() <= 8
+              reader != null && symptoms.crash.platform().major() <= 8
                   ? "On JDK 8, -Dsun.zip.disableMemoryMapping=true turns the crash into an exception"
                   : "");
     }
     // Overwriting a library drops its relocations, so a call goes to the PLT's offset in the file.
     boolean unrelocated =
-        scene.os() == Os.LINUX
-            && scene.isBadJump()
-            && scene.address() > 0x400
-            && scene.address() < 1 << 24
-            && scene.address() % 16 == 6;
+        symptoms.os() == Os.LINUX
+            && symptoms.isBadJump()
+            && symptoms.address() > 0x400
+            && symptoms.address() < 1 << 24
+            && symptoms.address() % 16 == 6;
     return !unrelocated
         ? null
         : new Cause(
                 "file-changed",
-                scene.thirdPartyLibraries().isEmpty() ? POSSIBLE : LIKELY,
+                symptoms.thirdPartyLibraries().isEmpty() ? POSSIBLE : LIKELY,
                 "A native library was overwritten while it was loaded")
             .because(
                 "A call went to "
-                    + FrameText.hex(scene.address())
+                    + FrameText.hex(symptoms.address())
                     + ", which looks like a place in a library's file rather than in memory")
             .then(
                 "Find what copies over the library, such as a second process that unpacks it to the same path",
                 "Give each process its own folder for it, or write a new file and rename it");
   }
 
-  static @Nullable Cause libraryLoading(Scene scene) {
-    String signal = scene.signal();
-    Cause.Confidence sureness = LIKELY;
+  static @Nullable Cause libraryLoading(Symptoms symptoms) {
+    String signal = symptoms.signal();
+    Cause.Confidence level = LIKELY;
     String sign;
     String step =
         "Check that the library was built for this system, and that ldd finds all that it needs";
     boolean musl =
-        scene.crash.modules().mappings().stream()
+        symptoms.crash.modules().mappings().stream()
             .anyMatch(mapping -> mapping.path().contains("ld-musl"));
     if (signal.startsWith("DELAY_LOAD") || signal.matches("STATUS_(DLL|ENTRYPOINT)_NOT_FOUND")) {
-      sureness = CERTAIN;
+      level = CERTAIN;
       sign = "Windows raised " + signal + " for a DLL that was needed on first use";
       step =
           "List the DLLs that the library needs with dumpbin /dependents, and put the missing one on the PATH";
-    } else if (scene
+    } else if (symptoms
         .message()
         .matches(
             ".*(Unable to load .*library|failed to map segment|cannot restore segment prot).*")) {
-      sureness = CERTAIN;
-      sign = scene.message();
+      level = CERTAIN;
+      sign = symptoms.message();
       step =
-          scene.message().contains("segment")
+          symptoms.message().contains("segment")
               ? "Let the library's folder hold code: look for a noexec mount and for SELinux denials"
               : step;
     } else if (musl
-        && scene.isBadJump()
-        && scene.address() > 0
-        && scene.address() < 1 << 28
-        && scene.thirdPartyLibraries().size() > 0) {
+        && symptoms.isBadJump()
+        && symptoms.address() > 0
+        && symptoms.address() < 1 << 28
+        && symptoms.thirdPartyLibraries().size() > 0) {
       sign =
           "On musl, a call went to "
-              + FrameText.hex(scene.address())
+              + FrameText.hex(symptoms.address())
               + ", as one to a function that only glibc has does";
       step = "Use the library's build for musl (Alpine), or an image with glibc";
-    } else if (scene.isBadAccess()
-        && (scene.javaLibrary("loader") != null
-            || (!scene.nativeFrames.isEmpty() && isLoader(scene.nativeFrames.get(0))))) {
-      sign = "It crashed in " + scene.top() + ", while a library was being loaded or linked";
+    } else if (symptoms.isBadAccess()
+        && (symptoms.javaLibrary("loader") != null
+            || (!symptoms.nativeFrames.isEmpty() && isLoader(symptoms.nativeFrames.get(0))))) {
+      sign = "It crashed in " + symptoms.top() + ", while a library was being loaded or linked";
       step = musl ? "Use the library's build for musl (Alpine), or an image with glibc" : step;
     } else {
       return null;
     }
-    return new Cause("library-loading", sureness, "A native library could not be loaded properly")
+    return new Cause("library-loading", level, "A native library could not be loaded properly")
         .because(sign)
         .then(step, "To see which library it is, start with -Xlog:library=info (JDK 15 or later)");
   }
 
   private static boolean isLoader(ReportFrame frame) {
-    Library library = Library.of(Scene.libraryKey(frame));
+    Library library = Library.of(Symptoms.libraryKey(frame));
     return library != null && library.traits().contains("loader");
   }
 
-  static @Nullable Cause bootClasses(Scene scene) {
-    String replaced = scene.option("-Xbootclasspath:");
-    String entry = replaced != null ? replaced : scene.option("-Xbootclasspath/p:");
-    boolean layout = scene.message().contains("Invalid layout");
-    boolean starting = scene.crash.text(Topic.VM_STATE).contains("not fully initialized");
-    if (scene.isOutOfMemory() || !(layout || (entry != null && starting))) {
+  static @Nullable Cause bootClasses(Symptoms symptoms) {
+    String replaced = symptoms.option("-Xbootclasspath:");
+    String entry = replaced != null ? replaced : symptoms.option("-Xbootclasspath/p:");
+    boolean layout = symptoms.message().contains("Invalid layout");
+    boolean starting = symptoms.crash.text(Topic.VM_STATE).contains("not fully initialized");
+    if (symptoms.isOutOfMemory() || !(layout || (entry != null && starting))) {
       return null;
     }
     return new Cause(
@@ -331,7 +337,7 @@ final class EnvironmentRules {
             "The JVM was started with core classes that are not its own")
         .because(
             entry == null ? "" : "-Xbootclasspath names " + entry,
-            layout ? scene.message() : "The JVM failed while it was starting")
+            layout ? symptoms.message() : "The JVM failed while it was starting")
         .then(
             entry == null
                 ? "Remove -Xbootclasspath and --patch-module java.base, or reinstall the JDK"

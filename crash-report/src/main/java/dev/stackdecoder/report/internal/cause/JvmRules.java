@@ -23,22 +23,22 @@ final class JvmRules {
 
   private JvmRules() {}
 
-  static @Nullable Cause compilerCrash(Scene scene) {
-    String task = scene.crash.text(Topic.COMPILE_TASK);
+  static @Nullable Cause compilerCrash(Symptoms symptoms) {
+    String task = symptoms.crash.text(Topic.COMPILE_TASK);
     boolean compiling =
         !task.isEmpty()
-            || scene.threadName().contains("CompilerThread")
-            || scene.nativeFrames.stream()
-                .anyMatch(frame -> Scene.function(frame).startsWith("CompileBroker::"));
+            || symptoms.threadName().contains("CompilerThread")
+            || symptoms.nativeFrames.stream()
+                .anyMatch(frame -> Symptoms.function(frame).startsWith("CompileBroker::"));
     if (!compiling
-        || scene.isOutOfMemory()
-        || scene.isSent()
-        || scene.message().contains(Signature.JAVA_MEMORY)) {
+        || symptoms.isOutOfMemory()
+        || symptoms.isSent()
+        || symptoms.message().contains(Signature.JAVA_MEMORY)) {
       return null;
     }
     String method =
         Stream.of(task.split(" ", -1)).filter(word -> word.contains("::")).findFirst().orElse(null);
-    boolean first = task.startsWith("C1") || scene.threadName().startsWith("C1");
+    boolean inC1 = task.startsWith("C1") || symptoms.threadName().startsWith("C1");
     return new Cause(
             "compiler-crash",
             LIKELY,
@@ -49,37 +49,37 @@ final class JvmRules {
                 : "It was compiling " + method)
         .then(
             method == null ? "" : exclude(method),
-            scene.update(),
-            first
+            symptoms.updateJdk(),
+            inC1
                 ? "If other methods crash it too, add -XX:-TieredCompilation"
                 : "If other methods crash it too, add -XX:TieredStopAtLevel=1, which makes hot code slower",
             "Send the log, and replay_pid"
-                + scene.crash.pid()
+                + symptoms.crash.pid()
                 + ".log if it lies beside it, to your JDK's vendor");
   }
 
-  static @Nullable Cause compiledCode(Scene scene) {
+  static @Nullable Cause compiledCode(Symptoms symptoms) {
     StackFrame.Java top =
-        scene.nativeFrames.isEmpty() && !scene.javaFrames.isEmpty()
-            ? scene.javaFrames.get(0)
+        symptoms.nativeFrames.isEmpty() && !symptoms.javaFrames.isEmpty()
+            ? symptoms.javaFrames.get(0)
             : null;
     boolean fault =
-        scene.isBadPointer()
-            || scene.signal().matches("SIGILL|EXCEPTION_(ILLEGAL|PRIV)_INSTRUCTION");
+        symptoms.isBadPointer()
+            || symptoms.signal().matches("SIGILL|EXCEPTION_(ILLEGAL|PRIV)_INSTRUCTION");
     if (top == null
         || !top.type().equals("J")
         || top.nativeMethod()
         || !fault
-        || scene.isSent()
-        || RawMemoryRules.isRawAccess(scene)) {
+        || symptoms.isSent()
+        || RawMemoryRules.isRawAccess(symptoms)) {
       return null;
     }
-    List<String> libraries = scene.thirdPartyLibraries();
+    List<String> libraries = symptoms.thirdPartyLibraries();
     // Native code may have damaged the heap, and only a list of libraries can rule that out.
-    boolean alone = libraries.isEmpty() && !scene.crash.modules().mappings().isEmpty();
+    boolean alone = libraries.isEmpty() && !symptoms.crash.modules().mappings().isEmpty();
     // An inlined call to Unsafe leaves no trace, but its address comes as a long.
     boolean takesLong =
-        scene.isBadPointer()
+        symptoms.isBadPointer()
             && String.valueOf(top.descriptor())
                 .replaceAll("L[^;]*+;|\\[++J", "")
                 .matches(".*J.*\\).*");
@@ -89,51 +89,55 @@ final class JvmRules {
             "The JVM compiled a Java method into faulty machine code")
         .because(
             "It crashed in the compiled form of "
-                + Scene.method(top)
+                + Symptoms.method(top)
                 + ", where plain Java code cannot crash")
         .then(
             exclude(top.className() + "::" + top.method()),
-            scene.isBadPointer()
+            symptoms.isBadPointer()
                 ? "If it then crashes in Unsafe, that method passes a bad address, and the compiler is not at fault"
                 : "",
-            scene.update());
+            symptoms.updateJdk());
   }
 
   private static String exclude(String method) {
     // Such a class has another name in each run.
     String stable = method.replaceFirst("(\\$\\$Lambda|[/+.]0x).*::", "*::");
     return "Keep that method from being compiled: "
-        + Scene.quoted("-XX:CompileCommand=exclude," + stable);
+        + Symptoms.quoted("-XX:CompileCommand=exclude," + stable);
   }
 
-  static @Nullable Cause heapCorruption(Scene scene) {
+  static @Nullable Cause heapCorruption(Symptoms symptoms) {
     boolean failed =
-        scene.isBadPointer()
-            || (scene.failure.kind() == Failure.Kind.INTERNAL_ERROR
-                && !scene.message().contains(Signature.JAVA_MEMORY));
-    if (!failed || scene.applicationFrame() != null || FaultMeaning.isStackOverflow(scene.crash)) {
+        symptoms.isBadPointer()
+            || (symptoms.failure.kind() == Failure.Kind.INTERNAL_ERROR
+                && !symptoms.message().contains(Signature.JAVA_MEMORY));
+    if (!failed
+        || symptoms.applicationFrame() != null
+        || FaultMeaning.isStackOverflow(symptoms.crash)) {
       return null;
     }
-    String operation = scene.crash.text(Topic.VM_OPERATION);
+    String operation = symptoms.crash.text(Topic.VM_OPERATION);
     boolean collector =
-        scene.thread.type().contains("GC")
-            || scene.threadName().matches("(GC Thread|G1 (Conc|Refine|Main)|ZWorker|Shenandoah).*")
-            || (scene.thread.type().equals("VMThread")
+        symptoms.thread.type().contains("GC")
+            || symptoms
+                .threadName()
+                .matches("(GC Thread|G1 (Conc|Refine|Main)|ZWorker|Shenandoah).*")
+            || (symptoms.thread.type().equals("VMThread")
                 && operation.matches(".*(GC|Collect|G1|CMS|Shenandoah).*|Z[A-Z].*"))
-            || (scene.thread.state() == null && COLLECTING.contains(scene.topFunction()));
-    boolean onObject = scene.isBadPointer() && READING_OBJECTS.contains(scene.topFunction());
+            || (symptoms.thread.state() == null && COLLECTING.contains(symptoms.topFunction()));
+    boolean onObject = symptoms.isBadPointer() && READING_OBJECTS.contains(symptoms.topFunction());
     if (!collector && !onObject) {
       return null;
     }
-    List<String> libraries = scene.thirdPartyLibraries();
+    List<String> libraries = symptoms.thirdPartyLibraries();
     return new Cause(
             "heap-corruption",
-            collector && scene.isBadPointer() ? LIKELY : POSSIBLE,
+            collector && symptoms.isBadPointer() ? LIKELY : POSSIBLE,
             "Something damaged the Java heap earlier, and the JVM tripped over it")
         .because(
             (collector ? "The garbage collector" : "The JVM")
                 + " crashed in "
-                + scene.top()
+                + symptoms.top()
                 + " while it followed references",
             libraries.isEmpty()
                 ? ""
@@ -141,30 +145,32 @@ final class JvmRules {
         .then(
             "Suspect native libraries and users of Unsafe first: run with -Xcheck:jni",
             "To catch the damage earlier, add -XX:+UnlockDiagnosticVMOptions -XX:+VerifyBeforeGC -XX:+VerifyAfterGC, which is slow",
-            scene.update(),
+            symptoms.updateJdk(),
             "If it happens on one machine only, test that machine's memory");
   }
 
-  static @Nullable Cause agentOrProfiler(Scene scene) {
-    if (scene.isOutOfMemory() || scene.isSent() || scene.failure.kind() == Failure.Kind.REPORTED) {
+  static @Nullable Cause agentOrProfiler(Symptoms symptoms) {
+    if (symptoms.isOutOfMemory()
+        || symptoms.isSent()
+        || symptoms.failure.kind() == Failure.Kind.REPORTED) {
       return null;
     }
-    Library known = scene.nativeLibrary("agent");
-    String agent =
-        known != null
-            ? known.name()
-            : scene.threadName().startsWith("JDWP ") ? "the debugger (JDWP)" : null;
-    for (String option : scene.crash.text(Topic.ARGUMENTS).split(" ", -1)) {
+    Library known = symptoms.nativeLibrary("agent");
+    String agent = known == null ? null : known.name();
+    if (agent == null && symptoms.threadName().startsWith("JDWP ")) {
+      agent = "the debugger (JDWP)";
+    }
+    for (String option : symptoms.crash.text(Topic.ARGUMENTS).split(" ", -1)) {
       String file =
           option.startsWith("-agentpath:")
               ? FrameText.fileName(option.substring("-agentpath:".length()).split("=", -1)[0])
               : "";
       if (agent == null
-          && scene.nativeFrames.stream().anyMatch(frame -> file.equals(frame.module()))) {
+          && symptoms.nativeFrames.stream().anyMatch(frame -> file.equals(frame.module()))) {
         agent = "the agent " + file;
       }
     }
-    String function = scene.find(PROFILING);
+    String function = symptoms.find(PROFILING);
     if (agent == null && function == null) {
       return null;
     }
@@ -181,7 +187,7 @@ final class JvmRules {
             agent != null && !agent.contains("JDWP")
                 ? "Update " + name + ", or report this to its makers"
                 : "",
-            scene.update());
+            symptoms.updateJdk());
   }
 
   static String some(List<String> names) {

@@ -33,23 +33,23 @@ final class MemoryRules {
 
   private MemoryRules() {}
 
-  static @Nullable Cause javaOutOfMemory(Scene scene) {
-    int at = scene.message().indexOf(Signature.JAVA_MEMORY);
+  static @Nullable Cause javaOutOfMemory(Symptoms symptoms) {
+    int at = symptoms.message().indexOf(Signature.JAVA_MEMORY);
     // A dump or a trace has the JVM's stack, but not its message.
-    boolean reporting = scene.has("report_java_out_of_memory");
+    boolean reporting = symptoms.has("report_java_out_of_memory");
     // The exit can be a tail call, which leaves only the caller's frame.
     boolean exited =
-        "exit 3".equals(scene.failure.name())
-            && (reporting || scene.has("MemAllocator::Allocation::check_out_of_memory"));
-    if (at < 0 && !exited && !(reporting && scene.has("VMError::report_and_die"))) {
+        "exit 3".equals(symptoms.failure.name())
+            && (reporting || symptoms.has("MemAllocator::Allocation::check_out_of_memory"));
+    if (at < 0 && !exited && !(reporting && symptoms.has("VMError::report_and_die"))) {
       return null;
     }
-    String pool = at < 0 ? "" : scene.message().substring(at + Signature.JAVA_MEMORY.length());
+    String pool = at < 0 ? "" : symptoms.message().substring(at + Signature.JAVA_MEMORY.length());
     String flag =
         pool.startsWith("Metaspace")
             ? "-XX:MaxMetaspaceSize"
             : pool.startsWith("Compressed class") ? "-XX:CompressedClassSpaceSize" : "-Xmx";
-    long heap = heapLimit(scene);
+    long heap = heapLimit(symptoms);
     return new Cause(
             "java-out-of-memory",
             CERTAIN,
@@ -66,16 +66,17 @@ final class MemoryRules {
                 + (at < 0 ? ", or the limit that the JVM's last output names" : ""));
   }
 
-  static @Nullable Cause oomKill(Scene scene) {
-    long limit = scene.number(Topic.CONTAINER_LIMIT);
-    long resident = scene.number(Topic.RESIDENT_MEMORY);
+  static @Nullable Cause oomKill(Symptoms symptoms) {
+    long limit = symptoms.number(Topic.CONTAINER_LIMIT);
+    long resident = symptoms.number(Topic.RESIDENT_MEMORY);
     boolean counted =
-        scene.number(Topic.OOM_KILLS) > 0 || "out-of-memory-killer".equals(scene.failure.name());
-    boolean full = limit > 0 && resident >= limit / 10 * 9 && scene.failure.name() == null;
-    if (scene.failure.kind() != Failure.Kind.UNCLEAN_END || !(counted || full)) {
+        symptoms.number(Topic.OOM_KILLS) > 0
+            || "out-of-memory-killer".equals(symptoms.failure.name());
+    boolean full = limit > 0 && resident >= limit / 10 * 9 && symptoms.failure.name() == null;
+    if (symptoms.failure.kind() != Failure.Kind.UNCLEAN_END || !(counted || full)) {
       return null;
     }
-    long heap = heapLimit(scene);
+    long heap = heapLimit(symptoms);
     return new Cause(
             "oom-kill",
             counted ? CERTAIN : LIKELY,
@@ -90,57 +91,60 @@ final class MemoryRules {
             heap > 0 ? "Its heap may take " + size(heap) : "")
         .then(
             limit > 0 && heap > fittingHeap(limit)
-                ? smallerHeap(scene, limit)
+                ? smallerHeap(symptoms, limit)
                 : trackNativeMemory(),
             "Or raise the container's memory limit");
   }
 
-  static @Nullable Cause heapTooLarge(Scene scene) {
-    long heap = heapLimit(scene);
-    long memory = memoryLimit(scene);
-    if (!scene.isOutOfMemory() || isThreadStart(scene) || memory <= 0 || heap < memory / 100 * 85) {
+  static @Nullable Cause heapTooLarge(Symptoms symptoms) {
+    long heap = heapLimit(symptoms);
+    long memory = memoryLimit(symptoms);
+    if (!symptoms.isOutOfMemory()
+        || isThreadStart(symptoms)
+        || memory <= 0
+        || heap < memory / 100 * 85) {
       return null;
     }
-    long wanted = Math.max(0, scene.number(Topic.HEAP_COMMITTED)) + requested(scene);
+    long wanted = Math.max(0, symptoms.number(Topic.HEAP_COMMITTED)) + requested(symptoms);
     // A heap that may grow too far is not yet to blame while it is small.
-    boolean grown = wanted >= memory / 2 || scene.number(Topic.HEAP_COMMITTED) < 0;
+    boolean grown = wanted >= memory / 2 || symptoms.number(Topic.HEAP_COMMITTED) < 0;
     return new Cause(
             "heap-too-large",
             wanted >= memory ? CERTAIN : grown ? LIKELY : POSSIBLE,
-            "The Java heap is too large for this " + place(scene))
+            "The Java heap is too large for this " + place(symptoms))
         .because(
             "The heap may take "
                 + size(heap)
                 + ", and the "
-                + place(scene)
+                + place(symptoms)
                 + " has "
                 + size(memory)
                 + " for all of the JVM",
-            refusal(scene))
+            refusal(symptoms))
         .then(
-            smallerHeap(scene, memory),
-            "Or give the " + place(scene) + " at least " + size(heap / HEAP_PERCENT * 100));
+            smallerHeap(symptoms, memory),
+            "Or give the " + place(symptoms) + " at least " + size(heap / HEAP_PERCENT * 100));
   }
 
-  static @Nullable Cause nativeMemoryGrowth(Scene scene) {
-    long resident = memoryInUse(scene);
-    long committed = scene.number(Topic.HEAP_COMMITTED);
-    long heap = committed >= 0 ? committed : heapLimit(scene);
-    long other = resident - heap - Math.max(0, scene.number(Topic.METASPACE));
-    boolean starved = scene.isOutOfMemory() || oomKill(scene) != null;
+  static @Nullable Cause nativeMemoryGrowth(Symptoms symptoms) {
+    long resident = memoryInUse(symptoms);
+    long committed = symptoms.number(Topic.HEAP_COMMITTED);
+    long heap = committed >= 0 ? committed : heapLimit(symptoms);
+    long other = resident - heap - Math.max(0, symptoms.number(Topic.METASPACE));
+    boolean starved = symptoms.isOutOfMemory() || oomKill(symptoms) != null;
     long room =
-        scene.number(Topic.ADDRESS_SPACE_LIMIT) > 0
-            ? Math.min(scene.number(Topic.ADDRESS_SPACE_LIMIT), memoryLimit(scene))
-            : memoryLimit(scene);
+        symptoms.number(Topic.ADDRESS_SPACE_LIMIT) > 0
+            ? Math.min(symptoms.number(Topic.ADDRESS_SPACE_LIMIT), memoryLimit(symptoms))
+            : memoryLimit(symptoms);
     if (!starved || heap <= 0 || other < Math.max(512 * MIB, heap / 2) || resident < room / 3) {
       return null;
     }
-    List<String> libraries = scene.thirdPartyLibraries();
+    List<String> libraries = symptoms.thirdPartyLibraries();
     return new Cause(
             "native-memory-growth", LIKELY, "Memory outside the Java heap has grown too large")
         .because(
             "The process uses " + size(resident) + ", of which the heap has at most " + size(heap),
-            refusal(scene))
+            refusal(symptoms))
         .then(
             trackNativeMemory(),
             libraries.isEmpty()
@@ -150,40 +154,42 @@ final class MemoryRules {
   }
 
   /** A JVM whose malloc fails may be unable to read its own size, and old ones never do. */
-  private static long memoryInUse(Scene scene) {
+  private static long memoryInUse(Symptoms symptoms) {
     long writable = 0;
-    for (Mapping mapping : scene.crash.modules().mappings()) {
+    for (Mapping mapping : symptoms.crash.modules().mappings()) {
       writable += !mapping.isFile() && mapping.allows('w') ? mapping.end() - mapping.start() : 0;
     }
     // Most of each thread's stack is never touched.
-    long resident = scene.number(Topic.RESIDENT_MEMORY);
-    return resident > 0 ? resident : writable - scene.crash.threads().size() * MIB;
+    long resident = symptoms.number(Topic.RESIDENT_MEMORY);
+    return resident > 0 ? resident : writable - symptoms.crash.threads().size() * MIB;
   }
 
-  static @Nullable Cause systemMemoryExhausted(Scene scene) {
-    if (!scene.isOutOfMemory()) {
+  static @Nullable Cause systemMemoryExhausted(Symptoms symptoms) {
+    if (!symptoms.isOutOfMemory()) {
       return null;
     }
-    String shortage = systemShortage(scene);
+    String shortage = systemShortage(symptoms);
     if (shortage == null) {
       return null;
     }
-    long resident = scene.number(Topic.RESIDENT_MEMORY);
-    long freeSwap = scene.number(Topic.FREE_SWAP);
-    boolean windows = scene.os() == Os.WINDOWS;
-    boolean proven = windows && freeSwap < requested(scene);
-    String start = scene.option("-Xms");
-    boolean early = start != null && scene.crash.text(Topic.VM_STATE).contains("not fully");
+    long resident = symptoms.number(Topic.RESIDENT_MEMORY);
+    long freeSwap = symptoms.number(Topic.FREE_SWAP);
+    boolean windows = symptoms.os() == Os.WINDOWS;
+    boolean proven = windows && freeSwap < requested(symptoms);
+    String start = symptoms.option("-Xms");
+    boolean early = start != null && symptoms.crash.text(Topic.VM_STATE).contains("not fully");
     return new Cause(
             "system-memory-exhausted",
             proven ? CERTAIN : LIKELY,
             "The machine had no memory left for the JVM")
         .because(
-            shortage, refusal(scene), resident > 0 ? "The JVM itself used " + size(resident) : "")
+            shortage,
+            refusal(symptoms),
+            resident > 0 ? "The JVM itself used " + size(resident) : "")
         .then(
             early
                 ? "It failed while starting with "
-                    + Scene.quoted("-Xms" + start)
+                    + Symptoms.quoted("-Xms" + start)
                     + ": if this is a tool, don't give it a server's options"
                 : "",
             windows
@@ -194,33 +200,33 @@ final class MemoryRules {
                 : "Or add memory or swap space");
   }
 
-  private static @Nullable String systemShortage(Scene scene) {
-    long freeSwap = scene.number(Topic.FREE_SWAP);
-    long available = scene.number(Topic.AVAILABLE_MEMORY);
-    long limit = scene.number(Topic.COMMIT_LIMIT);
-    long committed = scene.number(Topic.COMMITTED_MEMORY);
+  private static @Nullable String systemShortage(Symptoms symptoms) {
+    long freeSwap = symptoms.number(Topic.FREE_SWAP);
+    long available = symptoms.number(Topic.AVAILABLE_MEMORY);
+    long limit = symptoms.number(Topic.COMMIT_LIMIT);
+    long committed = symptoms.number(Topic.COMMITTED_MEMORY);
     // The log is written a moment later, when some memory may have been freed.
-    long needed = requested(scene) + 256 * MIB;
-    if (scene.message().contains("Out of swap space") && !isThirtyTwoBit(scene)) {
+    long needed = requested(symptoms) + 256 * MIB;
+    if (symptoms.message().contains("Out of swap space") && !isThirtyTwoBit(symptoms)) {
       return "The system says that it is out of swap space";
-    } else if (scene.os() == Os.WINDOWS) {
+    } else if (symptoms.os() == Os.WINDOWS) {
       return freeSwap < 0 || freeSwap >= needed
           ? null
           : "Windows could give out only "
               + size(freeSwap)
               + " more, of "
-              + size(scene.number(Topic.SWAP))
+              + size(symptoms.number(Topic.SWAP))
               + " of memory and page file";
     } else if (available >= 0 && available + Math.max(0, freeSwap) < needed) {
       return "Only "
           + size(available)
           + " of "
-          + size(scene.number(Topic.PHYSICAL_MEMORY))
+          + size(symptoms.number(Topic.PHYSICAL_MEMORY))
           + " was free"
           + (freeSwap > 0 ? ", and " + size(freeSwap) + " of swap" : ", and no swap");
     }
     // Linux stays within its commit limit only if it is told to.
-    return limit > 0 && committed <= limit && committed + requested(scene) > limit - limit / 100
+    return limit > 0 && committed <= limit && committed + requested(symptoms) > limit - limit / 100
         ? "Linux has promised "
             + size(committed)
             + " of a limit of "
@@ -229,54 +235,54 @@ final class MemoryRules {
         : null;
   }
 
-  static @Nullable Cause addressSpaceLimit(Scene scene) {
-    if (!scene.isOutOfMemory()) {
+  static @Nullable Cause addressSpaceLimit(Symptoms symptoms) {
+    if (!symptoms.isOutOfMemory()) {
       return null;
     }
-    long limit = scene.number(Topic.ADDRESS_SPACE_LIMIT);
-    long used = scene.number(Topic.VIRTUAL_MEMORY);
-    long heapStart = scene.number(Topic.HEAP_START);
-    if (limit > 0 && (used < 0 || used + requested(scene) > limit / 10 * 8)) {
+    long limit = symptoms.number(Topic.ADDRESS_SPACE_LIMIT);
+    long used = symptoms.number(Topic.VIRTUAL_MEMORY);
+    long heapStart = symptoms.number(Topic.HEAP_START);
+    if (limit > 0 && (used < 0 || used + requested(symptoms) > limit / 10 * 8)) {
       return new Cause(
               "address-space-limit", LIKELY, "The process reached its limit on virtual memory")
           .because(
               "ulimit -v is "
                   + size(limit)
                   + (used < 0 ? "" : ", and the process has reserved " + size(used)),
-              refusal(scene))
+              refusal(symptoms))
           .then(
               "Lift the limit with: ulimit -v unlimited",
               "A JVM reserves far more than it uses, so limit a container's memory instead");
-    } else if (systemShortage(scene) != null) {
+    } else if (systemShortage(symptoms) != null) {
       return null;
-    } else if (isThirtyTwoBit(scene)) {
+    } else if (isThirtyTwoBit(symptoms)) {
       return new Cause("address-space-limit", LIKELY, "This 32-bit JVM ran out of addresses")
           .because(
               "A 32-bit process has 2 to 4 GiB of addresses for its heap, threads and libraries",
-              refusal(scene))
+              refusal(symptoms))
           .then("Use a 64-bit JDK", "Or leave more room with a smaller -Xmx and fewer threads");
-    } else if (scene.os() == Os.SOLARIS
+    } else if (symptoms.os() == Os.SOLARIS
         && heapStart > 0
         && heapStart < 32 * GIB
-        && scene.message().contains("malloc")) {
+        && symptoms.message().contains("malloc")) {
       // Solaris's malloc grows upwards from the program, and only until it meets a mapping.
       return new Cause("address-space-limit", LIKELY, "The Java heap is in the way of the C heap")
           .because(
               "The Java heap starts at "
                   + FrameText.hex(heapStart)
                   + ", and malloc cannot grow past it",
-              refusal(scene))
+              refusal(symptoms))
           .then("Move the Java heap up with -XX:HeapBaseMinAddress=32g");
     }
     return null;
   }
 
-  static @Nullable Cause mappingLimit(Scene scene) {
-    List<Mapping> mappings = scene.crash.modules().mappings();
-    long count = Math.max(mappings.size(), scene.number(Topic.MAPPINGS));
-    long stated = scene.number(Topic.MAPPING_LIMIT);
+  static @Nullable Cause mappingLimit(Symptoms symptoms) {
+    List<Mapping> mappings = symptoms.crash.modules().mappings();
+    long count = Math.max(mappings.size(), symptoms.number(Topic.MAPPINGS));
+    long stated = symptoms.number(Topic.MAPPING_LIMIT);
     long limit = stated > 0 ? stated : DEFAULT_MAPPING_LIMIT;
-    if (!scene.isOutOfMemory() || Math.abs(count - limit) > limit / 100) {
+    if (!symptoms.isOutOfMemory() || Math.abs(count - limit) > limit / 100) {
       return null;
     }
     String most =
@@ -299,27 +305,27 @@ final class MemoryRules {
             "If the number only ever grows, look for mapped files or threads that are never released");
   }
 
-  static @Nullable Cause threadLimit(Scene scene) {
-    if (!isThreadStart(scene) || EnvironmentRules.blockedSyscall(scene) != null) {
+  static @Nullable Cause threadLimit(Symptoms symptoms) {
+    if (!isThreadStart(symptoms) || EnvironmentRules.blockedSyscall(symptoms) != null) {
       return null;
     }
-    long taskLimit = scene.number(Topic.TASK_LIMIT);
-    long processLimit = scene.number(Topic.PROCESS_LIMIT);
-    boolean container = taskLimit > 0 && scene.number(Topic.TASKS) >= taskLimit / 10 * 9;
-    int threads = scene.crash.threads().size();
+    long taskLimit = symptoms.number(Topic.TASK_LIMIT);
+    long processLimit = symptoms.number(Topic.PROCESS_LIMIT);
+    boolean container = taskLimit > 0 && symptoms.number(Topic.TASKS) >= taskLimit / 10 * 9;
+    int threads = symptoms.crash.threads().size();
     String most =
         mostFrequent(
-            scene.crash.threads().stream()
+            symptoms.crash.threads().stream()
                 .map(thread -> requireNonNullElse(thread.label().name(), "")));
     return new Cause(
             "thread-limit",
-            container || hasFewProcesses(scene) ? LIKELY : POSSIBLE,
+            container || hasFewProcesses(symptoms) ? LIKELY : POSSIBLE,
             "The JVM was not allowed to start another thread")
         .because(
-            scene.message(),
+            symptoms.message(),
             container
                 ? "The container runs "
-                    + scene.number(Topic.TASKS)
+                    + symptoms.number(Topic.TASKS)
                     + " threads of "
                     + taskLimit
                     + " allowed"
@@ -334,14 +340,16 @@ final class MemoryRules {
                 : "Raise the user's limit with ulimit -u, or end that user's other processes");
   }
 
-  static boolean hasFewProcesses(Scene scene) {
-    long limit = scene.number(Topic.PROCESS_LIMIT);
-    return limit > 0 && limit <= Math.max(4096, 2L * scene.crash.threads().size());
+  static boolean hasFewProcesses(Symptoms symptoms) {
+    long limit = symptoms.number(Topic.PROCESS_LIMIT);
+    return limit > 0 && limit <= Math.max(4096, 2L * symptoms.crash.threads().size());
   }
 
-  static boolean isThreadStart(Scene scene) {
-    return scene.isOutOfMemory()
-        && scene.message().matches("(?i).*(cannot|unable to|failed to) (create|start) .*thread.*");
+  static boolean isThreadStart(Symptoms symptoms) {
+    return symptoms.isOutOfMemory()
+        && symptoms
+            .message()
+            .matches("(?i).*(cannot|unable to|failed to) (create|start) .*thread.*");
   }
 
   /** The name that occurs most often if numbers are left aside, with its count. */
@@ -354,54 +362,57 @@ final class MemoryRules {
         .orElse("");
   }
 
-  private static boolean isThirtyTwoBit(Scene scene) {
-    return scene.crash.platform().cpu().wordSize() == 4;
+  private static boolean isThirtyTwoBit(Symptoms symptoms) {
+    return symptoms.crash.platform().cpu().wordSize() == 4;
   }
 
-  private static long requested(Scene scene) {
-    Failure.Shortage shortage = scene.failure.shortage();
+  private static long requested(Symptoms symptoms) {
+    Failure.Shortage shortage = symptoms.failure.shortage();
     return shortage == null || shortage.requested() == null ? 0 : shortage.requested();
   }
 
-  private static String refusal(Scene scene) {
-    return requested(scene) > 0 ? "The system refused " + size(requested(scene)) + " more" : "";
+  private static String refusal(Symptoms symptoms) {
+    return requested(symptoms) > 0
+        ? "The system refused " + size(requested(symptoms)) + " more"
+        : "";
   }
 
   /** A JVM that dies while it makes its heap has only its options to tell. */
-  private static long heapLimit(Scene scene) {
+  private static long heapLimit(Symptoms symptoms) {
     String option =
-        requireNonNullElse(scene.option("-Xmx"), requireNonNullElse(scene.option("-Xms"), ""));
+        requireNonNullElse(
+            symptoms.option("-Xmx"), requireNonNullElse(symptoms.option("-Xms"), ""));
     Matcher size = Pattern.compile("(\\d{1,12})([kmgt]?)").matcher(option.toLowerCase(Locale.ROOT));
-    if (scene.number(Topic.HEAP_LIMIT) > 0 || !size.matches()) {
-      return scene.number(Topic.HEAP_LIMIT);
+    if (symptoms.number(Topic.HEAP_LIMIT) > 0 || !size.matches()) {
+      return symptoms.number(Topic.HEAP_LIMIT);
     }
     return Long.parseLong(size.group(1))
         << (size.group(2).isEmpty() ? 0 : 10 * ("kmgt".indexOf(size.group(2)) + 1));
   }
 
-  private static boolean isInContainer(Scene scene) {
-    long limit = scene.number(Topic.CONTAINER_LIMIT);
-    long physical = scene.number(Topic.PHYSICAL_MEMORY);
+  private static boolean isInContainer(Symptoms symptoms) {
+    long limit = symptoms.number(Topic.CONTAINER_LIMIT);
+    long physical = symptoms.number(Topic.PHYSICAL_MEMORY);
     return limit > 0 && (physical < 0 || limit <= physical);
   }
 
-  private static long memoryLimit(Scene scene) {
-    return scene.number(isInContainer(scene) ? Topic.CONTAINER_LIMIT : Topic.PHYSICAL_MEMORY);
+  private static long memoryLimit(Symptoms symptoms) {
+    return symptoms.number(isInContainer(symptoms) ? Topic.CONTAINER_LIMIT : Topic.PHYSICAL_MEMORY);
   }
 
-  private static String place(Scene scene) {
-    return isInContainer(scene) ? "container" : "machine";
+  private static String place(Symptoms symptoms) {
+    return isInContainer(symptoms) ? "container" : "machine";
   }
 
   private static long fittingHeap(long memory) {
     return memory / 100 * HEAP_PERCENT / (16 * MIB) * (16 * MIB);
   }
 
-  private static String smallerHeap(Scene scene, long memory) {
+  private static String smallerHeap(Symptoms symptoms, long memory) {
     return "Set -Xmx"
         + fittingHeap(memory) / MIB
         + "m"
-        + (scene.option("-Xms") == null ? "" : ", and -Xms no higher");
+        + (symptoms.option("-Xms") == null ? "" : ", and -Xms no higher");
   }
 
   private static String trackNativeMemory() {

@@ -29,15 +29,15 @@ final class NativeCodeRules {
 
   private NativeCodeRules() {}
 
-  static @Nullable Cause stackOverflow(Scene scene) {
-    boolean unclean = scene.failure.kind() == Failure.Kind.UNCLEAN_END;
+  static @Nullable Cause stackOverflow(Symptoms symptoms) {
+    boolean unclean = symptoms.failure.kind() == Failure.Kind.UNCLEAN_END;
     if (unclean
-        ? !"stack-overflow".equals(scene.failure.name())
-        : !FaultMeaning.isStackOverflow(scene.crash)) {
+        ? !"stack-overflow".equals(symptoms.failure.name())
+        : !FaultMeaning.isStackOverflow(symptoms.crash)) {
       return null;
     }
-    MachineState.Range stack = scene.crash.machine().stackBounds();
-    List<String> deepest = Signature.recursingFunction(scene.report);
+    MachineState.Range stack = symptoms.crash.machine().stackBounds();
+    List<String> deepest = Signature.recursingFunction(symptoms.report);
     return new Cause("stack-overflow", CERTAIN, "Native code used up the thread's stack")
         .because(
             "The fault is at the end of the thread's stack"
@@ -50,21 +50,21 @@ final class NativeCodeRules {
                 + "m");
   }
 
-  static @Nullable Cause uncaughtException(Scene scene) {
-    String function = scene.find(THROWING);
+  static @Nullable Cause uncaughtException(Symptoms symptoms) {
+    String function = symptoms.find(THROWING);
     boolean said =
-        scene
+        symptoms
             .message()
             .matches("(?s).*(terminate called|terminating (with|due to) uncaught|panicked at).*");
-    boolean raised = scene.signal().equals("EXCEPTION_UNCAUGHT_CXX_EXCEPTION");
+    boolean raised = symptoms.signal().equals("EXCEPTION_UNCAUGHT_CXX_EXCEPTION");
     boolean fromRuntime =
-        isAbort(scene)
-            && scene.nativeFrames.stream()
+        isAbort(symptoms)
+            && symptoms.nativeFrames.stream()
                 .anyMatch(frame -> String.valueOf(frame.module()).matches("lib(std)?c\\+\\+.*"));
-    if (!said && !raised && !((function != null && !scene.isBadPointer()) || fromRuntime)) {
+    if (!said && !raised && !((function != null && !symptoms.isBadPointer()) || fromRuntime)) {
       return null;
     }
-    boolean rust = (function + scene.message()).contains("panic");
+    boolean rust = (function + symptoms.message()).contains("panic");
     return new Cause(
             "uncaught-exception",
             said || raised || function != null ? CERTAIN : LIKELY,
@@ -72,52 +72,55 @@ final class NativeCodeRules {
                 + ", and nothing caught it before Java")
         .because(
             said
-                ? scene.message()
+                ? symptoms.message()
                 : raised
                     ? "Windows reports an uncaught C++ exception"
                     : function != null
                         ? function + " is on the stack"
                         : "The C++ runtime ended the process",
-            thrower(scene))
+            thrower(symptoms))
         .then(
             said ? "" : lastWords(),
-            scene.javaFrames.isEmpty()
+            symptoms.javaFrames.isEmpty()
                 ? ""
                 : "Check the arguments that "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + " passes to "
-                    + scene.javaMethod(),
+                    + symptoms.javaMethod(),
             rust
                 ? "If the library is yours, wrap each JNI function in std::panic::catch_unwind"
                 : "If the library is yours, catch in each JNI function and call ThrowNew");
   }
 
-  static @Nullable Cause allocatorCorruption(Scene scene) {
+  static @Nullable Cause allocatorCorruption(Symptoms symptoms) {
     boolean said =
-        scene.signal().equals("STATUS_HEAP_CORRUPTION")
-            || scene
+        symptoms.signal().equals("STATUS_HEAP_CORRUPTION")
+            || symptoms
                 .message()
                 .matches(
                     "(?s).*((free|malloc|realloc|munmap_chunk|malloc_consolidate)\\(\\): |double free|corrupted (size|double-linked)|pointer being freed|Scudo ERROR).*");
-    String function = scene.isBadPointer() || isAbort(scene) ? scene.find(ALLOCATOR) : null;
+    String function =
+        symptoms.isBadPointer() || isAbort(symptoms) ? symptoms.find(ALLOCATOR) : null;
     // glibc prints its complaints about the heap through this, and few others.
     boolean complained =
-        isAbort(scene)
-            && scene.message().isEmpty()
-            && scene.find(ASSERTING) == null
-            && scene.nativeFrames.stream()
-                .anyMatch(frame -> Scene.function(frame).contains("libc_message"));
+        isAbort(symptoms)
+            && symptoms.message().isEmpty()
+            && symptoms.find(ASSERTING) == null
+            && symptoms.nativeFrames.stream()
+                .anyMatch(frame -> Symptoms.function(frame).contains("libc_message"));
     if (!said && function == null && !complained) {
       return null;
     }
-    List<String> libraries = scene.thirdPartyLibraries();
+    List<String> libraries = symptoms.thirdPartyLibraries();
     return new Cause(
             "allocator-corruption",
             said || "malloc_printerr".equals(function) ? CERTAIN : LIKELY,
             "Native code freed memory twice, or wrote outside a block; the allocator noticed only later")
         .because(
             said
-                ? scene.message().isEmpty() ? "Windows found its heap damaged" : scene.message()
+                ? symptoms.message().isEmpty()
+                    ? "Windows found its heap damaged"
+                    : symptoms.message()
                 : function != null
                     ? "It failed inside " + function
                     : "The C library ended the process with a complaint",
@@ -126,8 +129,8 @@ final class NativeCodeRules {
                 : "Native libraries that could have done it: " + JvmRules.some(libraries))
         .then(
             "Look first for a native object that is closed twice or used after close, near "
-                + scene.yourCode(),
-            switch (scene.os()) {
+                + symptoms.yourCode(),
+            switch (symptoms.os()) {
               case WINDOWS ->
                   "To stop at the first bad write, turn on page heap with: gflags /p /enable java.exe /full";
               case MACOS ->
@@ -137,8 +140,8 @@ final class NativeCodeRules {
             "If the library is yours, build it with -fsanitize=address");
   }
 
-  static @Nullable Cause assertionFailed(Scene scene) {
-    if (scene
+  static @Nullable Cause assertionFailed(Symptoms symptoms) {
+    if (symptoms
         .message()
         .matches(
             "(?s).*(stack smashing detected|buffer overflow detected|stack buffer overflow).*")) {
@@ -146,23 +149,23 @@ final class NativeCodeRules {
               "assertion-failed",
               CERTAIN,
               "Native code overran a buffer, and the C library's check ended the process")
-          .because(scene.message(), thrower(scene))
+          .because(symptoms.message(), thrower(symptoms))
           .then(
-              scene.javaFrames.isEmpty()
+              symptoms.javaFrames.isEmpty()
                   ? ""
                   : "Look for an overlong string or array that "
-                      + scene.yourCode()
+                      + symptoms.yourCode()
                       + " passes to "
-                      + scene.javaMethod(),
+                      + symptoms.javaMethod(),
               "Report it to the library's makers. If it is yours, build it with -fsanitize=address");
     }
     boolean asserted =
-        scene.failure.kind() == Failure.Kind.SIGNAL
-            && (scene.message().contains("Assertion") || scene.find(ASSERTING) != null);
+        symptoms.failure.kind() == Failure.Kind.SIGNAL
+            && (symptoms.message().contains("Assertion") || symptoms.find(ASSERTING) != null);
     if (!asserted
-        && (!isAbort(scene)
-            || uncaughtException(scene) != null
-            || allocatorCorruption(scene) != null)) {
+        && (!isAbort(symptoms)
+            || uncaughtException(symptoms) != null
+            || allocatorCorruption(symptoms) != null)) {
       return null;
     }
     return new Cause(
@@ -172,38 +175,38 @@ final class NativeCodeRules {
                 ? "A native library's own check failed, and it ended the process"
                 : "Native code ended the process on purpose, with abort()")
         .because(
-            scene.message().isEmpty()
+            symptoms.message().isEmpty()
                 ? (asserted ? "assert" : "abort") + " is on the stack"
-                : scene.message(),
-            thrower(scene))
+                : symptoms.message(),
+            thrower(symptoms))
         .then(
-            scene.message().isEmpty() ? lastWords() : "",
-            scene.javaFrames.isEmpty()
+            symptoms.message().isEmpty() ? lastWords() : "",
+            symptoms.javaFrames.isEmpty()
                 ? "Report its message to the library's makers"
                 : "Check the arguments that "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + " passes to "
-                    + scene.javaMethod()
+                    + symptoms.javaMethod()
                     + " against that message");
   }
 
-  private static boolean isAbort(Scene scene) {
+  private static boolean isAbort(Symptoms symptoms) {
     // HotSpot aborts too, after any crash, so a stack that is cut before its caller says nothing.
-    ThreadStack thread = scene.crash.crashedThread();
-    boolean cut = thread.cut() != null && scene.applicationFrame() == null;
+    ThreadStack thread = symptoms.crash.crashedThread();
+    boolean cut = thread.cut() != null && symptoms.applicationFrame() == null;
     // A system that names the handler's abort does not say which signal the handler ran for.
     boolean handled =
         !thread.frames().isEmpty() && thread.frames().get(0).equals(StackFrame.Stub.MISSING);
-    return EnvironmentRules.signalSent(scene) == null
+    return EnvironmentRules.signalSent(symptoms) == null
         && !cut
-        && (!handled || scene.has("abort"))
-        && !scene.has("os::abort")
-        && (scene.signal().equals("SIGABRT")
-            || (!scene.signal().isEmpty() && scene.topFunction().equals("abort")));
+        && (!handled || symptoms.has("abort"))
+        && !symptoms.has("os::abort")
+        && (symptoms.signal().equals("SIGABRT")
+            || (!symptoms.signal().isEmpty() && symptoms.topFunction().equals("abort")));
   }
 
-  private static String thrower(Scene scene) {
-    ReportFrame frame = scene.applicationFrame();
+  private static String thrower(Symptoms symptoms) {
+    ReportFrame frame = symptoms.applicationFrame();
     return frame == null ? "" : "It came from " + frame.module();
   }
 
@@ -211,15 +214,15 @@ final class NativeCodeRules {
     return "Read the last lines of the process's standard error, which may say what was wrong";
   }
 
-  static @Nullable Cause nativeExit(Scene scene) {
-    ReportFrame caller = scene.applicationFrame();
+  static @Nullable Cause nativeExit(Symptoms symptoms) {
+    ReportFrame caller = symptoms.applicationFrame();
     // A library that calls System.exit through JNI has the VM above it.
     boolean throughVm =
-        scene.nativeFrames.stream()
+        symptoms.nativeFrames.stream()
             .takeWhile(frame -> !frame.equals(caller))
             .anyMatch(frame -> frame.moduleName() != null && frame.moduleName().isVm());
-    if (scene.failure.kind() != Failure.Kind.UNCLEAN_END
-        || !String.valueOf(scene.failure.name()).startsWith("exit ")
+    if (symptoms.failure.kind() != Failure.Kind.UNCLEAN_END
+        || !String.valueOf(symptoms.failure.name()).startsWith("exit ")
         || caller == null
         || throughVm) {
       return null;
@@ -227,7 +230,7 @@ final class NativeCodeRules {
     return new Cause("native-exit", CERTAIN, "A native library ended the process with exit()")
         .because(
             "The "
-                + scene.failure.name()
+                + symptoms.failure.name()
                 + " came from "
                 + ShortStack.innermost(caller)
                 + ", and no shutdown hook ran")
@@ -238,17 +241,17 @@ final class NativeCodeRules {
                 + " reports errors instead of exiting");
   }
 
-  static @Nullable Cause crashAtExit(Scene scene) {
-    String function = scene.find(EXITING);
+  static @Nullable Cause crashAtExit(Symptoms symptoms) {
+    String function = symptoms.find(EXITING);
     boolean exiting =
-        scene.crash.text(Topic.VM_STATE).contains("shutting down")
-            || scene.crash.text(Topic.VM_OPERATION).matches("Exit|Halt");
-    if (scene.signal().isEmpty()
+        symptoms.crash.text(Topic.VM_STATE).contains("shutting down")
+            || symptoms.crash.text(Topic.VM_OPERATION).matches("Exit|Halt");
+    if (symptoms.signal().isEmpty()
         || (!exiting && function == null)
-        || EnvironmentRules.signalSent(scene) != null) {
+        || EnvironmentRules.signalSent(symptoms) != null) {
       return null;
     }
-    ReportFrame frame = scene.applicationFrame();
+    ReportFrame frame = symptoms.applicationFrame();
     String library = frame == null ? "each native library" : String.valueOf(frame.module());
     return new Cause(
             "crash-at-exit",
@@ -256,17 +259,17 @@ final class NativeCodeRules {
             "The JVM was already exiting, and a native library crashed while it was being torn down")
         .because(
             exiting
-                ? "The JVM's state is: " + scene.crash.text(Topic.VM_STATE)
+                ? "The JVM's state is: " + symptoms.crash.text(Topic.VM_STATE)
                 : function + " is on the stack")
         .then(
             "Before System.exit, stop the threads that use " + library + ", and close its objects",
             "The application's work was done by then, so the harm may be only the exit status");
   }
 
-  static @Nullable Cause badForeignCall(Scene scene) {
-    Library binding = scene.nativeLibrary("foreign");
-    binding = binding != null ? binding : scene.javaLibrary("foreign");
-    if (binding == null || !scene.isBadPointer() || scene.javaLibrary("handles") != null) {
+  static @Nullable Cause badForeignCall(Symptoms symptoms) {
+    Library binding = symptoms.nativeLibrary("foreign");
+    binding = binding != null ? binding : symptoms.javaLibrary("foreign");
+    if (binding == null || !symptoms.isBadPointer() || symptoms.javaLibrary("handles") != null) {
       return null;
     }
     return new Cause(
@@ -274,38 +277,38 @@ final class NativeCodeRules {
             LIKELY,
             "A C function that was called through " + binding.name() + " got a bad pointer")
         .because(
-            "It crashed in " + scene.top() + ", under a call through " + binding.name(),
-            scene.access())
+            "It crashed in " + symptoms.top() + ", under a call through " + binding.name(),
+            symptoms.access())
         .then(
-            scene.isNearNull()
+            symptoms.isNearNull()
                 ? "In "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + ", look for a null, or a number where C expects a pointer"
                 : "In "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + ", look for memory that was freed, closed or garbage-collected before the call, or is too short",
             "Compare the Java declaration with the C header: each parameter, the sizes of long and size_t, and each structure's fields");
   }
 
-  static @Nullable Cause closedHandle(Scene scene) {
-    if (!scene.isBadPointer()
-        || scene.javaFrames.isEmpty()
-        || scene.isInVm()
-        || FaultMeaning.isStackOverflow(scene.crash)) {
+  static @Nullable Cause closedHandle(Symptoms symptoms) {
+    if (!symptoms.isBadPointer()
+        || symptoms.javaFrames.isEmpty()
+        || symptoms.isInVm()
+        || FaultMeaning.isStackOverflow(symptoms.crash)) {
       return null;
     }
-    StackFrame.Java entry = scene.javaFrames.get(0);
-    boolean inNative = !scene.nativeFrames.isEmpty() || scene.isBadJump();
-    Library library = scene.javaLibrary("handles");
-    boolean finalizing = scene.threadName().matches("Finalizer|.*Cleaner.*");
+    StackFrame.Java entry = symptoms.javaFrames.get(0);
+    boolean inNative = !symptoms.nativeFrames.isEmpty() || symptoms.isBadJump();
+    Library library = symptoms.javaLibrary("handles");
+    boolean finalizing = symptoms.threadName().matches("Finalizer|.*Cleaner.*");
     boolean releasing =
-        scene.javaFrames.stream()
+        symptoms.javaFrames.stream()
             .limit(2)
             .anyMatch(frame -> ThreadRules.RELEASING.matcher(frame.method()).matches());
     boolean jdk = entry.className().matches("(java|sun|jdk|com\\.sun)\\..*");
     if (!inNative
         || (library == null
-            && (jdk || !(finalizing || releasing) || scene.nativeLibrary("driver") != null))) {
+            && (jdk || !(finalizing || releasing) || symptoms.nativeLibrary("driver") != null))) {
       return null;
     }
     // A class such as NativeDB or SSL stands for all of its library's objects.
@@ -316,7 +319,7 @@ final class NativeCodeRules {
             ? "A " + type
             : library != null ? "An object of " + library.name() : "A native object";
     long others =
-        scene.report.threads().stream()
+        symptoms.report.threads().stream()
             .filter(thread -> !thread.crashed() && "native".equals(thread.state()))
             .count();
     return new Cause(
@@ -329,10 +332,10 @@ final class NativeCodeRules {
                     : "used after it, or what it belongs to, was closed"))
         .because(
             "It crashed under "
-                + Scene.method(entry)
+                + Symptoms.method(entry)
                 + ", which trusts the native object to be there",
-            scene.access(),
-            ThreadRules.closer(scene, library),
+            symptoms.access(),
+            ThreadRules.closer(symptoms, library),
             finalizing ? "The garbage collector was cleaning that object up" : "")
         .then(
             finalizing
@@ -340,7 +343,7 @@ final class NativeCodeRules {
                     + (wraps ? type : "such object")
                     + " yourself, before what it belongs to, and leave none to the garbage collector"
                 : "Find the close() or try-with-resources that ends before "
-                    + scene.yourCode()
+                    + symptoms.yourCode()
                     + " is done with the object",
             "If threads share it, make close() wait for its users"
                 + (others > 0 ? "; " + others + " other threads were in native code" : ""),
@@ -349,34 +352,34 @@ final class NativeCodeRules {
                 : "");
   }
 
-  static @Nullable Cause jniMisuse(Scene scene) {
-    ReportFrame caller = scene.applicationFrame();
-    boolean inVm = scene.isInVm() && scene.isBadPointer();
+  static @Nullable Cause jniMisuse(Symptoms symptoms) {
+    ReportFrame caller = symptoms.applicationFrame();
+    boolean inVm = symptoms.isInVm() && symptoms.isBadPointer();
     // The VM's functions have no names on Windows, but a library enters it only through JNI.
-    String function = scene.find(JNI);
+    String function = symptoms.find(JNI);
     boolean underJni =
-        inVm && (caller != null || (JNI.contains(scene.topFunction()) && function != null));
-    boolean wrongThread = scene.message().contains("Illegal threadstate");
+        inVm && (caller != null || (JNI.contains(symptoms.topFunction()) && function != null));
+    boolean wrongThread = symptoms.message().contains("Illegal threadstate");
     boolean unattached =
-        scene.isNearNull()
-            && scene.isBadPointer()
-            && scene.thread.name() == null
-            && "native".equals(scene.thread.stateWord())
+        symptoms.isNearNull()
+            && symptoms.isBadPointer()
+            && symptoms.thread.name() == null
+            && "native".equals(symptoms.thread.stateWord())
             && caller != null
             && String.valueOf(caller.bestName()).matches(".*(JNIEnv|_jobject|_jmethodID).*");
     if (!underJni && !wrongThread && !unattached) {
       return null;
     }
     String library = caller == null ? "A native library" : String.valueOf(caller.module());
-    String exception = scene.crash.text(Topic.PENDING_EXCEPTION);
+    String exception = symptoms.crash.text(Topic.PENDING_EXCEPTION);
     boolean threads = wrongThread || unattached;
     return new Cause(
             "jni-misuse",
             unattached
                     || (!wrongThread
-                        && !scene.topFunction().isEmpty()
-                        && !JNI.contains(scene.topFunction())
-                        && !scene.isNearNull())
+                        && !symptoms.topFunction().isEmpty()
+                        && !JNI.contains(symptoms.topFunction())
+                        && !symptoms.isNearNull())
                 ? POSSIBLE
                 : LIKELY,
             library
@@ -385,7 +388,7 @@ final class NativeCodeRules {
                     : " passed the JVM a null or stale reference or id"))
         .because(
             wrongThread
-                ? scene.message()
+                ? symptoms.message()
                 : unattached
                     ? "The thread is not attached to the JVM"
                     : "The JVM crashed in "

@@ -20,14 +20,14 @@ public final class NextSteps {
     if (!causes.isEmpty()) {
       steps.addAll(causes.get(0).steps());
     }
-    if (causes.isEmpty() || causes.get(0).sureness() == Cause.Confidence.POSSIBLE) {
-      gather(new Scene(report), wording, steps);
+    if (causes.isEmpty() || causes.get(0).level() == Cause.Confidence.POSSIBLE) {
+      gather(new Symptoms(report), wording, steps);
     }
     return steps.stream().map(Summary::clean).distinct().toList();
   }
 
-  private static void withoutLog(Scene scene, List<String> steps) {
-    String end = String.valueOf(scene.failure.name());
+  private static void withoutLog(Symptoms symptoms, List<String> steps) {
+    String end = String.valueOf(symptoms.failure.name());
     if (end.equals("SIGKILL")) {
       steps.add(
           "Find what killed it: a health check that failed, a stop that took too long, systemd-oomd or a script. No out-of-memory kill was counted in its control group");
@@ -37,7 +37,7 @@ public final class NextSteps {
         steps.add(
             "No shutdown hook ran. Look for exit() in a native library, Runtime.halt or -XX:+ExitOnOutOfMemoryError");
       }
-      if (scene.crash.threads().isEmpty()) {
+      if (symptoms.crash.threads().isEmpty()) {
         steps.add(
             "To get the stack next time, start it with: stackdecoder run --trace -- java ..."
                 + (end.equals("SIGSEGV")
@@ -53,52 +53,54 @@ public final class NextSteps {
     }
   }
 
-  private static void gather(Scene scene, Remedy.Wording wording, List<String> steps) {
-    if (scene.crash.isAlive()) {
+  private static void gather(Symptoms symptoms, Remedy.Wording wording, List<String> steps) {
+    if (symptoms.crash.isAlive()) {
       steps.add(
           "Take the stacks again some seconds later. A busy thread whose stack is the same is stuck there");
       return;
     }
-    switch (scene.failure.kind()) {
-      case REPORTED -> steps.add("The JVM went on running. Start at " + scene.yourCode());
-      case UNCLEAN_END -> withoutLog(scene, steps);
+    switch (symptoms.failure.kind()) {
+      case REPORTED -> steps.add("The JVM went on running. Start at " + symptoms.yourCode());
+      case UNCLEAN_END -> withoutLog(symptoms, steps);
       case OUT_OF_MEMORY -> {
         steps.add(
             "The log shows no limit that was reached. Watch the machine's free memory, and check ulimit -a and the container's limits");
         steps.add(
             "Start with -XX:NativeMemoryTracking=summary, so that the next log says what used the memory");
       }
-      case SIGNAL, INTERNAL_ERROR -> inCode(scene, wording, steps);
+      case SIGNAL, INTERNAL_ERROR -> inCode(symptoms, wording, steps);
     }
-    if (scene.crash.truncated() && scene.crash.modules().mappings().isEmpty()) {
-      long pid = scene.crash.pid();
+    if (symptoms.crash.truncated() && symptoms.crash.modules().mappings().isEmpty()) {
+      long pid = symptoms.crash.pid();
       steps.add(
           "This is only a part of the report. The whole may show the cause"
-              + (pid > 0 && scene.os() != Os.ANDROID
+              + (pid > 0 && symptoms.os() != Os.ANDROID
                   ? ": look for hs_err_pid" + pid + ".log"
                   : ""));
     }
   }
 
-  private static void inCode(Scene scene, Remedy.Wording wording, List<String> steps) {
-    ReportFrame frame = scene.applicationFrame();
+  private static void inCode(Symptoms symptoms, Remedy.Wording wording, List<String> steps) {
+    ReportFrame frame = symptoms.applicationFrame();
     ModuleReport module =
         frame == null
             ? null
-            : scene.report.modules().stream()
+            : symptoms.report.modules().stream()
                 .filter(each -> each.module().equals(frame.moduleName()))
                 .findFirst()
                 .orElse(null);
-    if (frame == null && scene.crash.truncated() && scene.crash.crashedThread().cut() != null) {
+    if (frame == null
+        && symptoms.crash.truncated()
+        && symptoms.crash.crashedThread().cut() != null) {
       steps.add(
           "The dump ends before the crash's stack. Read the hs_err log of process "
-              + scene.crash.pid()
+              + symptoms.crash.pid()
               + ", if there is one");
       steps.add("For a whole dump next time, make room on the disk and set ulimit -c unlimited");
       return;
     } else if (frame == null || module == null) {
-      steps.add(scene.update());
-      List<String> libraries = scene.thirdPartyLibraries();
+      steps.add(symptoms.updateJdk());
+      List<String> libraries = symptoms.thirdPartyLibraries();
       if (!libraries.isEmpty()) {
         steps.add(
             "Rule out " + JvmRules.some(libraries) + ": run with -Xcheck:jni, or without them");
@@ -107,24 +109,24 @@ public final class NextSteps {
           "If it stays, send the log to your JDK's vendor, with what the application was doing");
       return;
     }
-    if (scene.isInVm() || scene.topFunction().startsWith("~")) {
-      steps.add(scene.update());
+    if (symptoms.isInVm() || symptoms.topFunction().startsWith("~")) {
+      steps.add(symptoms.updateJdk());
     }
-    Library library = Library.of(Scene.libraryKey(frame));
+    Library library = Library.of(Symptoms.libraryKey(frame));
     String pointer =
-        scene.isBadPointer() && scene.isNearNull()
+        symptoms.isBadPointer() && symptoms.isNearNull()
             ? "a null pointer"
-            : scene.isBadPointer() ? "a bad pointer" : "the error";
+            : symptoms.isBadPointer() ? "a bad pointer" : "the error";
     if (frame.file() != null && library == null) {
       steps.add(
           "Look at " + ShortStack.innermost(frame) + ", and find where " + pointer + " comes from");
     }
-    if (!scene.javaFrames.isEmpty()) {
+    if (!symptoms.javaFrames.isEmpty()) {
       steps.add(
           "Check what "
-              + scene.yourCode()
+              + symptoms.yourCode()
               + " passes to "
-              + scene.javaMethod()
+              + symptoms.javaMethod()
               + ": a null, a closed object or a wrong size");
     }
     String advice = module.advice(wording);

@@ -18,15 +18,15 @@ final class RawMemoryRules {
 
   private RawMemoryRules() {}
 
-  static @Nullable Cause unsafeAccess(Scene scene) {
-    if (!scene.isBadPointer() || scene.isBadJump() || isThroughBuffer(scene)) {
+  static @Nullable Cause unsafeAccess(Symptoms symptoms) {
+    if (!symptoms.isBadPointer() || symptoms.isBadJump() || isThroughBuffer(symptoms)) {
       return null;
     }
-    boolean direct = isInUnsafe(scene);
-    boolean named = mentions(scene, "Unsafe") && (isRawAccess(scene) || isGone(scene));
+    boolean direct = isInUnsafe(symptoms);
+    boolean named = mentions(symptoms, "Unsafe") && (isRawAccess(symptoms) || isGone(symptoms));
     // Java's own copies check for null before they call such a stub.
     boolean copiesNull =
-        scene.isNearNull() && scene.topFunction().matches("~StubRoutines::j\\w+_arraycopy");
+        symptoms.isNearNull() && symptoms.topFunction().matches("~StubRoutines::j\\w+_arraycopy");
     if (!direct && !named && !copiesNull) {
       return null;
     }
@@ -34,62 +34,65 @@ final class RawMemoryRules {
             "unsafe-access",
             direct ? CERTAIN : named ? LIKELY : POSSIBLE,
             "Java code passed a bad address to "
-                + (direct || !named || scene.nativeFrames.isEmpty()
+                + (direct || !named || symptoms.nativeFrames.isEmpty()
                     ? "Unsafe"
-                    : scene.javaMethod()))
+                    : symptoms.javaMethod()))
         .because(
-            "It crashed in " + scene.top() + ", which does not check addresses", scene.access())
+            "It crashed in " + symptoms.top() + ", which does not check addresses",
+            symptoms.access())
         .then(
             "See where "
-                + scene.yourCode()
+                + symptoms.yourCode()
                 + " gets the address: it is wrong, or its memory was already freed",
             "If that is a library's code, update it, and look for a close() that races with its use");
   }
 
-  static @Nullable Cause freedBuffer(Scene scene) {
-    if (!scene.isBadPointer()
-        || scene.isBadJump()
-        || scene.isNearNull()
-        || scene.javaLibrary("graphics") != null
-        || scene.javaLibrary("foreign") != null) {
+  static @Nullable Cause freedBuffer(Symptoms symptoms) {
+    if (!symptoms.isBadPointer()
+        || symptoms.isBadJump()
+        || symptoms.isNearNull()
+        || symptoms.javaLibrary("graphics") != null
+        || symptoms.javaLibrary("foreign") != null) {
       return null;
     }
-    boolean buffer = mentions(scene, "Buffer") || mentions(scene, "MemorySegment");
-    boolean inJava = isRawAccess(scene) || isInUnsafe(scene);
+    boolean buffer = mentions(symptoms, "Buffer") || mentions(symptoms, "MemorySegment");
+    boolean inJava = isRawAccess(symptoms) || isInUnsafe(symptoms);
     if (inJava
-        ? isInUnsafe(scene) && !isThroughBuffer(scene)
-        : !buffer || !isGone(scene) || scene.isInVm()) {
+        ? isInUnsafe(symptoms) && !isThroughBuffer(symptoms)
+        : !buffer || !isGone(symptoms) || symptoms.isInVm()) {
       return null;
     }
     return new Cause(
             "freed-buffer",
-            buffer && (isThroughBuffer(scene) || !mentions(scene, "Unsafe")) ? LIKELY : POSSIBLE,
+            buffer && (isThroughBuffer(symptoms) || !mentions(symptoms, "Unsafe"))
+                ? LIKELY
+                : POSSIBLE,
             "A direct or mapped buffer was used after its memory was freed"
                 + (inJava ? "" : ", or past its end"))
         .because(
             "It crashed in "
-                + scene.top()
+                + symptoms.top()
                 + (buffer ? ", working on a buffer" : ", on memory outside the Java heap"),
-            scene.access())
+            symptoms.access())
         .then(
             "Find who frees or unmaps the buffer that "
-                + scene.yourCode()
+                + symptoms.yourCode()
                 + " uses: a close(), release(), free() or Cleaner call, often on another thread",
             inJava
                 ? "Free it only after its last use, on every thread"
                 : "Keep a reference to the buffer for as long as native code uses it, or the garbage collector frees it");
   }
 
-  static @Nullable Cause arrayOverrun(Scene scene) {
-    ReportFrame frame = scene.applicationFrame();
+  static @Nullable Cause arrayOverrun(Symptoms symptoms) {
+    ReportFrame frame = symptoms.applicationFrame();
     boolean inHeap =
-        scene.number(Topic.HEAP_START) <= scene.address()
-            && scene.address() < scene.number(Topic.HEAP_END);
+        symptoms.number(Topic.HEAP_START) <= symptoms.address()
+            && symptoms.address() < symptoms.number(Topic.HEAP_END);
     boolean getsArray =
-        !scene.javaFrames.isEmpty()
-            && String.valueOf(scene.javaFrames.get(0).descriptor())
+        !symptoms.javaFrames.isEmpty()
+            && String.valueOf(symptoms.javaFrames.get(0).descriptor())
                 .matches("\\(.*(\\[|Ljava/lang/Object;).*\\).*");
-    if (frame == null || scene.isInVm() || !scene.isBadPointer() || !inHeap || !getsArray) {
+    if (frame == null || symptoms.isInVm() || !symptoms.isBadPointer() || !inHeap || !getsArray) {
       return null;
     }
     return new Cause("array-overrun", LIKELY, "Native code ran past the end of a Java array")
@@ -97,64 +100,65 @@ final class RawMemoryRules {
             "It crashed in "
                 + frame.module()
                 + " at "
-                + FrameText.hex(scene.address())
+                + FrameText.hex(symptoms.address())
                 + ", in an unused part of the Java heap")
         .then(
             "Check the offset and the length that "
-                + scene.yourCode()
+                + symptoms.yourCode()
                 + " passes to "
-                + scene.javaMethod()
+                + symptoms.javaMethod()
                 + ": native code checks neither");
   }
 
   /** Whether Java code, or the JVM on its behalf, touched memory that is no part of the heap. */
-  static boolean isRawAccess(Scene scene) {
+  static boolean isRawAccess(Symptoms symptoms) {
     boolean inJava =
-        scene.nativeFrames.isEmpty()
-            ? !scene.javaFrames.isEmpty() && scene.javaFrames.get(0).type().equals("J")
-            : scene.topFunction().matches("~(StubRoutines|BufferBlob::Stub).*");
-    if (!inJava || !scene.isBadPointer() || scene.isNearNull() || scene.isBadJump()) {
+        symptoms.nativeFrames.isEmpty()
+            ? !symptoms.javaFrames.isEmpty() && symptoms.javaFrames.get(0).type().equals("J")
+            : symptoms.topFunction().matches("~(StubRoutines|BufferBlob::Stub).*");
+    if (!inJava || !symptoms.isBadPointer() || symptoms.isNearNull() || symptoms.isBadJump()) {
       return false;
     }
-    long start = scene.number(Topic.HEAP_START);
-    long end = scene.number(Topic.HEAP_END);
-    if (scene.address() >= start && scene.address() < end) {
+    long start = symptoms.number(Topic.HEAP_START);
+    long end = symptoms.number(Topic.HEAP_END);
+    if (symptoms.address() >= start && symptoms.address() < end) {
       return false;
     }
     boolean outOfReach =
-        end > 0 && end <= COMPRESSED_REACH && scene.address() > 2 * COMPRESSED_REACH;
+        end > 0 && end <= COMPRESSED_REACH && symptoms.address() > 2 * COMPRESSED_REACH;
     return outOfReach
-        || ((mentions(scene, "Buffer") || mentions(scene, "Unsafe"))
-            && !FaultMeaning.isGeneralProtectionFault(scene.crash));
+        || ((mentions(symptoms, "Buffer") || mentions(symptoms, "Unsafe"))
+            && !FaultMeaning.isGeneralProtectionFault(symptoms.crash));
   }
 
-  private static boolean isInUnsafe(Scene scene) {
-    return scene.topFunction().startsWith("Unsafe_")
-        ? !scene.topFunction().contains("Memory0") || scene.topFunction().matches(".*(Copy|Set).*")
-        : scene
+  private static boolean isInUnsafe(Symptoms symptoms) {
+    return symptoms.topFunction().startsWith("Unsafe_")
+        ? !symptoms.topFunction().contains("Memory0")
+            || symptoms.topFunction().matches(".*(Copy|Set).*")
+        : symptoms
             .javaMethod()
             .matches("(sun|jdk\\.internal)\\.misc\\.Unsafe\\.(get|put|copy|set|compareAnd).*");
   }
 
-  private static boolean isThroughBuffer(Scene scene) {
-    return scene.javaFrames.stream()
+  private static boolean isThroughBuffer(Symptoms symptoms) {
+    return symptoms.javaFrames.stream()
         .anyMatch(frame -> frame.className().matches("java\\.nio\\..*|.*\\.ScopedMemoryAccess"));
   }
 
   /** Whether the address is a plausible pointer at which nothing is. */
-  private static boolean isGone(Scene scene) {
-    return scene.address() > BadJump.NEAR_NULL && !scene.code().equals("SEGV_ACCERR");
+  private static boolean isGone(Symptoms symptoms) {
+    return symptoms.address() > BadJump.NEAR_NULL && !symptoms.code().equals("SEGV_ACCERR");
   }
 
   /**
-   * Compiled frames hide what was inlined into them, so names and parameters are all that tells.
+   * Whether a top Java frame has a word in its name or parameters, the only hint at inlined code.
    */
-  private static boolean mentions(Scene scene, String word) {
-    return scene.javaFrames.stream()
-        .limit(isInUnsafe(scene) ? 4 : 2)
+  private static boolean mentions(Symptoms symptoms, String word) {
+    return symptoms.javaFrames.stream()
+        .limit(isInUnsafe(symptoms) ? 4 : 2)
         .anyMatch(
             frame ->
-                (Scene.method(frame) + frame.descriptor())
+                (Symptoms.method(frame) + frame.descriptor())
                     .replaceAll("StringBuffer|Buffered", "")
                     .contains(word));
   }

@@ -24,17 +24,17 @@ final class ThreadRules {
 
   private ThreadRules() {}
 
-  /** Beside a fault of its own, a deadlock is not why the process died. */
-  static @Nullable Cause nativeDeadlock(Scene scene) {
-    Set<String> ids = Set.copyOf(List.of(scene.crash.text(Topic.DEADLOCK).split("\\D+", -1)));
+  /** Only for a process that hangs or was killed. If it crashed, the deadlock is not the cause. */
+  static @Nullable Cause nativeDeadlock(Symptoms symptoms) {
+    Set<String> ids = Set.copyOf(List.of(symptoms.crash.text(Topic.DEADLOCK).split("\\D+", -1)));
     String[] threads =
-        scene.report.threads().stream()
+        symptoms.report.threads().stream()
             .filter(thread -> ids.contains(String.valueOf(thread.id())))
             .limit(MAX_NAMED)
-            .map(thread -> name(thread) + " waits for a mutex in " + place(scene, thread))
+            .map(thread -> name(thread) + " waits for a mutex in " + place(symptoms, thread))
             .toArray(String[]::new);
     if (threads.length == 0
-        || !(scene.crash.isAlive() || EnvironmentRules.signalSent(scene) != null)) {
+        || !(symptoms.crash.isAlive() || EnvironmentRules.signalSent(symptoms) != null)) {
       return null;
     }
     return new Cause(
@@ -51,13 +51,16 @@ final class ThreadRules {
   }
 
   /** A sentence about another thread that was closing an object of a library; empty if none was. */
-  static String closer(Scene scene, @Nullable Library library) {
-    for (ReportThread thread : library == null ? List.<ReportThread>of() : scene.report.threads()) {
-      for (ReportFrame frame : thread.crashed() ? List.<ReportFrame>of() : thread.stack()) {
+  static String closer(Symptoms symptoms, @Nullable Library library) {
+    for (ReportThread thread : symptoms.report.threads()) {
+      if (library == null || thread.crashed()) {
+        continue;
+      }
+      for (ReportFrame frame : thread.stack()) {
         if (frame.frame() instanceof StackFrame.Java java
-            && Objects.equals(library, Library.of(Scene.method(java)))
+            && Objects.equals(library, Library.of(Symptoms.method(java)))
             && RELEASING.matcher(java.method()).matches()) {
-          return name(thread) + " was just then in " + Scene.method(java) + caller(thread);
+          return name(thread) + " was just then in " + Symptoms.method(java) + caller(thread);
         }
       }
     }
@@ -68,10 +71,10 @@ final class ThreadRules {
     return "Thread " + (thread.name() == null ? thread.id() : "\"" + thread.name() + "\"");
   }
 
-  private static String place(Scene scene, ReportThread thread) {
+  private static String place(Symptoms symptoms, ReportThread thread) {
     for (ReportFrame frame : thread.stack()) {
       ModuleName module = frame.moduleName();
-      if (module != null && Advice.owner(scene.crash, module) == Advice.Owner.APPLICATION) {
+      if (module != null && Advice.owner(symptoms.crash, module) == Advice.Owner.APPLICATION) {
         return ShortStack.innermost(frame) + caller(thread);
       }
     }

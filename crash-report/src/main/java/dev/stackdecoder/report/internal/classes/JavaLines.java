@@ -40,30 +40,36 @@ public final class JavaLines {
    * @param withOtherLibraries the jars whose native libraries were refused
    */
   public JavaLines(
-      Crash log, List<Path> classPath, List<Path> symbolPaths, Set<String> withOtherLibraries) {
+      Crash crash, List<Path> classPath, List<Path> symbolPaths, Set<String> withOtherLibraries) {
     Map<String, List<Use>> uses = new HashMap<>();
-    for (ThreadStack thread : log.threads()) {
+    for (ThreadStack thread : crash.threads()) {
       StackFrame above = null;
       for (StackFrame frame : thread.frames()) {
-        note(uses, frame, above instanceof StackFrame.Java callee ? callee : null);
+        addUse(uses, frame, above instanceof StackFrame.Java callee ? callee : null);
         above = frame;
       }
     }
-    for (StackFrame frame : log.otherFrames()) {
-      note(uses, frame, null);
+    for (StackFrame frame : crash.otherFrames()) {
+      addUse(uses, frame, null);
     }
-    var onClassPath = ClassFinder.find(uses.keySet(), classPath, log.platform(), true);
-    var given = ClassFinder.find(uses.keySet(), symbolPaths, log.platform(), false);
+    var onClassPath = ClassFinder.find(uses.keySet(), classPath, crash.platform(), true);
+    var given = ClassFinder.find(uses.keySet(), symbolPaths, crash.platform(), false);
     if (onClassPath.isEmpty() && given.isEmpty()) {
       return;
     }
-    OtherVersions versions = new OtherVersions(log, withOtherLibraries);
+    OtherVersions versions = new OtherVersions(crash, withOtherLibraries);
     Map<String, List<Found>> fitting = new HashMap<>();
     for (Map.Entry<String, List<Use>> entry : uses.entrySet()) {
       List<Found> files = new ArrayList<>();
       // An agent may have rewritten one class, so a misfit on the class path spares the others.
-      keepFitting(onClassPath.get(entry.getKey()), entry.getValue(), false, versions, files);
-      keepFitting(given.get(entry.getKey()), entry.getValue(), true, versions, files);
+      keepFitting(
+          onClassPath.getOrDefault(entry.getKey(), List.of()),
+          entry.getValue(),
+          false,
+          versions,
+          files);
+      keepFitting(
+          given.getOrDefault(entry.getKey(), List.of()), entry.getValue(), true, versions, files);
       fitting.put(entry.getKey(), files);
     }
     for (Map.Entry<String, List<Use>> entry : uses.entrySet()) {
@@ -74,12 +80,8 @@ public final class JavaLines {
   }
 
   private void keepFitting(
-      @Nullable List<Found> found,
-      List<Use> uses,
-      boolean given,
-      OtherVersions versions,
-      List<Found> kept) {
-    for (Found each : found == null ? List.<Found>of() : found) {
+      List<Found> found, List<Use> uses, boolean given, OtherVersions versions, List<Found> kept) {
+    for (Found each : found) {
       boolean fits = true;
       for (Use use : uses) {
         fits = fits && fits(each.file(), use);
@@ -113,7 +115,7 @@ public final class JavaLines {
     return withLines.getOrDefault(frame, frame);
   }
 
-  private static void note(
+  private static void addUse(
       Map<String, List<Use>> uses, StackFrame frame, StackFrame.@Nullable Java callee) {
     if (frame instanceof StackFrame.Java java
         && java.bci() >= 0

@@ -53,13 +53,13 @@ final class OtherVersions {
   }
 
   /** Takes the jars whose native libraries were refused. */
-  OtherVersions(Crash log, Collection<String> withOtherLibraries) {
+  OtherVersions(Crash crash, Collection<String> withOtherLibraries) {
     for (String jar : withOtherLibraries) {
       this.withOtherLibraries.add(canonical(jar));
     }
-    List<String> paths = new ArrayList<>(log.classPath());
+    List<String> paths = new ArrayList<>(crash.classPath());
     // JDK 8 maps each jar that it opens.
-    for (Mapping mapping : log.modules().mappings()) {
+    for (Mapping mapping : crash.modules().mappings()) {
       paths.add(mapping.path());
     }
     for (String path : paths) {

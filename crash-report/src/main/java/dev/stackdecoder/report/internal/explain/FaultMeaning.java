@@ -41,24 +41,23 @@ public final class FaultMeaning {
   private FaultMeaning() {}
 
   /** Null if the crash is no bad access, or the report has no address. */
-  public static @Nullable String of(Crash log) {
-    if (isStackOverflow(log)) {
+  public static @Nullable String of(Crash crash) {
+    if (isStackOverflow(crash)) {
       return "in the guard pages at the end of the thread's stack: a stack overflow";
     }
-    Failure failure = log.failure();
+    Failure failure = crash.failure();
     Failure.Fault fault = failure == null ? null : failure.fault();
     if (failure == null
         || fault == null
         || !MEMORY_FAULTS.contains(String.valueOf(failure.name()))) {
       return null;
     }
-    String code = String.valueOf(fault.code());
-    if (code.equals("SI_USER") || code.equals("SI_TKILL") || code.equals("SI_QUEUE")) {
+    if (fault.isSent()) {
       return "no fault: a process sent this signal";
     }
     Long address = fault.address();
-    if (isGeneralProtectionFault(log)) {
-      Long target = BadJump.refusedReturn(log);
+    if (isGeneralProtectionFault(crash)) {
+      Long target = BadJump.refusedReturn(crash);
       if (target != null) {
         return "not reported: the function returns to "
             + FrameText.hex(target)
@@ -67,32 +66,35 @@ public final class FaultMeaning {
       }
       return "not reported: the pointer is no valid address at all, as garbage or freed memory"
           + " gives; or a vector access is misaligned, or the instruction is privileged"
-          + garbageRegisters(log.machine());
+          + garbageRegisters(crash.machine());
     }
     if (address == null) {
       return null;
     }
     boolean nearNull = Long.compareUnsigned(address, NEAR_NULL) < 0;
     if ("executing".equals(fault.access())) {
-      return badJump(log, address);
+      return badJump(crash, address);
     }
-    String what = nearNull ? nearNull(address) : place(log, failure, address);
-    String holders = holders(log.machine(), address, nearNull);
-    return what == null ? (holders.isEmpty() ? null : holders.substring(2)) : what + holders;
+    String what = nearNull ? nearNull(address) : place(crash, failure, address);
+    String holders = holders(crash.machine(), address, nearNull);
+    if (what == null) {
+      return holders.isEmpty() ? null : holders.substring("; ".length());
+    }
+    return what + holders;
   }
 
   /** Each system has its own way to say that x86 gave no address. macOS says that it was 0. */
-  public static boolean isGeneralProtectionFault(Crash log) {
-    Failure.Fault fault = log.failure() == null ? null : log.failure().fault();
+  public static boolean isGeneralProtectionFault(Crash crash) {
+    Failure.Fault fault = crash.failure() == null ? null : crash.failure().fault();
     return fault != null
         && ("SI_KERNEL".equals(fault.code())
-            || log.machine().registers().getOrDefault("trapno", 0L) == GENERAL_PROTECTION_FAULT
-            || (Long.valueOf(-1).equals(fault.address()) && log.platform().os() == Os.WINDOWS));
+            || crash.machine().registers().getOrDefault("trapno", 0L) == GENERAL_PROTECTION_FAULT
+            || (Long.valueOf(-1).equals(fault.address()) && crash.platform().os() == Os.WINDOWS));
   }
 
-  private static String badJump(Crash log, long address) {
+  private static String badJump(Crash crash, long address) {
     String call = "a call through a " + (address == 0 ? "null" : "bad") + " function pointer";
-    return switch (BadJump.of(log)) {
+    return switch (BadJump.of(crash)) {
       case CALL -> call;
       case RETURN ->
           "reached by no call: a function returned or jumped there, "
@@ -105,8 +107,8 @@ public final class FaultMeaning {
     };
   }
 
-  public static boolean isStackOverflow(Crash log) {
-    Failure failure = log.failure();
+  public static boolean isStackOverflow(Crash crash) {
+    Failure failure = crash.failure();
     if (failure == null || failure.name() == null) {
       return false;
     }
@@ -115,16 +117,16 @@ public final class FaultMeaning {
       return true;
     }
     Long address = failure.fault() == null ? null : failure.fault().address();
-    MachineState.Range stack = log.machine().stackBounds();
+    MachineState.Range stack = crash.machine().stackBounds();
     if (stack == null || !MEMORY_FAULTS.contains(failure.name())) {
       return false;
     }
     // Below the stack lies other memory, so there the stack pointer must be near too.
-    Long sp = log.machine().sp();
-    long page = log.platform().cpu() == Cpu.X86_64 ? PAGE : 16 * PAGE;
+    Long sp = crash.machine().sp();
+    long page = crash.platform().cpu() == Cpu.X86_64 ? PAGE : 16 * PAGE;
     long guardEnd = stack.start() + GUARD_PAGES * page;
     boolean spNear = sp != null && sp < guardEnd + 2 * BELOW_STACK;
-    if (address == null || isGeneralProtectionFault(log)) {
+    if (address == null || isGeneralProtectionFault(crash)) {
       // The kernel had no room left for the handler, and so killed the process without an address.
       return sp != null && sp < guardEnd + PAGE && sp >= stack.start() - BELOW_STACK;
     }
@@ -137,15 +139,17 @@ public final class FaultMeaning {
         : "near null: a null pointer plus " + address + ", or a small number used as a pointer";
   }
 
-  private static @Nullable String place(Crash log, Failure failure, long address) {
-    Mapping mapping = log.modules().mappingAt(address);
+  private static @Nullable String place(Crash crash, Failure failure, long address) {
+    Mapping mapping = crash.modules().mappingAt(address);
     Failure.Fault fault = failure.fault();
     String code = fault == null ? "" : String.valueOf(fault.code());
     boolean bus = "SIGBUS".equals(failure.name());
-    if (log.number(Topic.HEAP_START) <= address && address < log.number(Topic.HEAP_END) && !bus) {
+    if (crash.number(Topic.HEAP_START) <= address
+        && address < crash.number(Topic.HEAP_END)
+        && !bus) {
       return "inside the Java heap, in a part that is not in use: past the end of an array, or where an object was before it moved";
     }
-    if (bus && log.platform().os() == Os.MACOS) {
+    if (bus && crash.platform().os() == Os.MACOS) {
       return "in memory that is protected against this use, or in a mapped file that was truncated";
     }
     boolean unbacked = bus && !code.equals("BUS_ADRALN");

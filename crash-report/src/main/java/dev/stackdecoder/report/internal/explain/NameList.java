@@ -15,8 +15,8 @@ import java.util.Set;
 public final class NameList {
   private static final String FILE = resource("names.txt");
 
-  static final NameList SAYS_NOTHING = new NameList("says nothing");
-  public static final NameList SAYS_LITTLE = new NameList("says little");
+  static final NameList IGNORED = new NameList("ignored");
+  public static final NameList GENERIC = new NameList("generic");
   static final NameList JAVA_LIBRARIES = new NameList("java libraries");
   static final NameList JAVA_PLUMBING = new NameList("java plumbing");
 

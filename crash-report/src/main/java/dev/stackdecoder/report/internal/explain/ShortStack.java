@@ -45,7 +45,7 @@ public final class ShortStack {
   }
 
   public static String innermost(ReportFrame frame) {
-    Frame.Inline inline = Signature.tellingInline(frame);
+    Frame.Inline inline = Signature.specificInline(frame);
     return inline == null ? outermost(frame) : inline(inline) + alternatives(frame);
   }
 

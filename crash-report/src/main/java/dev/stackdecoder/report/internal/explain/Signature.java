@@ -19,8 +19,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line that is the same for every run of one bug. From the top of the stack, names that say
- * nothing are skipped and names that say little are kept, up to the first that says enough.
+ * One line that is the same for every run of one bug. It takes names from the top of the stack.
+ * Ignored names such as abort are skipped, generic ones such as memcpy are kept, and the first
+ * specific name ends it. {@code names.txt} lists the first two kinds.
  */
 public final class Signature {
   private static final int MAX_PARTS = 6;
@@ -31,7 +32,7 @@ public final class Signature {
   public static final String JAVA_MEMORY = "OutOfMemory encountered: ";
 
   /** A function, or the module where that is unknown. */
-  record Part(String name, boolean saysEnough) {}
+  record Part(String name, boolean specific) {}
 
   private Signature() {}
 
@@ -42,7 +43,7 @@ public final class Signature {
     if (report.crash().isAlive()) {
       words.add(report.crash().text(Topic.DEADLOCK).isEmpty() ? "no crash" : "deadlock");
     } else if (failure != null && failure.shortage() != null) {
-      // Whoever asked last is rarely at fault, so the stack is left out.
+      // The code whose allocation failed rarely used up the memory, so the stack is left out.
       words.add("out-of-memory");
       String purpose = failure.shortage().purpose();
       words.add(purpose == null ? "" : withoutNumbers(purpose));
@@ -50,7 +51,7 @@ public final class Signature {
       words.add(failure.kind().toString());
       words.add(requireNonNullElse(failure.name(), ""));
       parts(report).stream()
-          .filter(Part::saysEnough)
+          .filter(Part::specific)
           .limit(1)
           .forEach(part -> words.add(part.name()));
     } else if (message.contains(JAVA_MEMORY)) {
@@ -68,7 +69,7 @@ public final class Signature {
       if (failure != null && failure.kind() == Failure.Kind.REPORTED && failure.name() != null) {
         words.add(failure.name());
       }
-      words.addAll(telling(parts(report)));
+      words.addAll(upToFirstSpecific(parts(report)));
     }
     words.removeIf(String::isBlank);
     if (words.isEmpty()) {
@@ -90,10 +91,10 @@ public final class Signature {
     return file.contains(":") ? file.substring(0, file.indexOf(':')) : file;
   }
 
-  private static List<String> telling(List<Part> parts) {
+  private static List<String> upToFirstSpecific(List<Part> parts) {
     List<String> words = new ArrayList<>();
     for (Part part : parts) {
-      if (part.saysEnough()) {
+      if (part.specific()) {
         words.add(part.name());
         break;
       }
@@ -104,12 +105,12 @@ public final class Signature {
     return words;
   }
 
-  /** The top frame of an overflow is chance; the one that repeats is not. */
+  /** The function that repeats in a stack overflow. The top frame differs from run to run. */
   public static List<String> recursingFunction(ResolvedReport report) {
     List<Part> parts = parts(report);
     Map<String, Integer> counts = new TreeMap<>();
     for (Part part : parts) {
-      if (part.saysEnough()) {
+      if (part.specific()) {
         counts.merge(part.name(), 1, Integer::sum);
       }
     }
@@ -120,7 +121,7 @@ public final class Signature {
         return List.of(count.getKey());
       }
     }
-    return telling(parts);
+    return upToFirstSpecific(parts);
   }
 
   public static List<ReportFrame> topFrames(ResolvedReport report) {
@@ -133,10 +134,10 @@ public final class Signature {
     for (ReportFrame frame : topFrames(report)) {
       if (frame.frame() instanceof StackFrame.Java java) {
         String name = ShortNames.ofMethod(java);
-        boolean saysEnough = !NameList.SAYS_LITTLE.contains(name);
+        boolean specific = !NameList.GENERIC.contains(name);
         // The layers of a library come and go as the JIT inlines them, so only its first counts.
-        if (!NameList.JAVA_PLUMBING.contains(name) && (saysEnough || !inJava)) {
-          parts.add(new Part(name, saysEnough));
+        if (!NameList.JAVA_PLUMBING.contains(name) && (specific || !inJava)) {
+          parts.add(new Part(name, specific));
           inJava = true;
         }
       } else if (frame.frame() instanceof StackFrame.Stub stub) {
@@ -151,7 +152,7 @@ public final class Signature {
 
   private static void addNative(
       List<Part> parts, ReportFrame frame, StackFrame.Native code, Os os) {
-    Frame.Inline inline = tellingInline(frame);
+    Frame.Inline inline = specificInline(frame);
     if (inline != null) {
       parts.add(new Part(ShortNames.ofFunction(String.valueOf(inline.function())), true));
     }
@@ -166,16 +167,14 @@ public final class Signature {
     }
   }
 
-  /** The deepest inlined call that says enough. How many others show depends on the compiler. */
-  static Frame.@Nullable Inline tellingInline(ReportFrame frame) {
+  /** The deepest inlined call with a specific name. The others depend on the compiler. */
+  static Frame.@Nullable Inline specificInline(ReportFrame frame) {
     if (isInSystemRuntime(frame.frame())) {
       return null;
     }
     for (Frame.Inline inline : frame.inlines()) {
       String name = inline.function() == null ? null : ShortNames.ofFunction(inline.function());
-      if (name != null
-          && !NameList.SAYS_NOTHING.contains(name)
-          && !NameList.SAYS_LITTLE.contains(name)) {
+      if (name != null && !NameList.IGNORED.contains(name) && !NameList.GENERIC.contains(name)) {
         return inline;
       }
     }
@@ -185,22 +184,25 @@ public final class Signature {
   private static boolean isInSystemRuntime(StackFrame frame) {
     return frame instanceof StackFrame.Native code
         && code.module() != null
-        && NameList.SAYS_LITTLE.contains(code.module().name().toLowerCase(Locale.ROOT));
+        && NameList.GENERIC.contains(code.module().name().toLowerCase(Locale.ROOT));
   }
 
-  private static void addFunction(List<Part> parts, String function, boolean saysLittle) {
+  private static void addFunction(List<Part> parts, String function, boolean generic) {
     String name = withoutVariant(function);
-    if (!NameList.SAYS_NOTHING.contains(name)) {
-      parts.add(new Part(name, !saysLittle && !NameList.SAYS_LITTLE.contains(name)));
+    if (!NameList.IGNORED.contains(name)) {
+      parts.add(new Part(name, !generic && !NameList.GENERIC.contains(name)));
     }
   }
 
   /** glibc has a copy of each string function for each CPU, and memcpy may be its memmove. */
   public static String withoutVariant(String name) {
+    if (!name.startsWith("_")) {
+      return name;
+    }
     String plain =
         name.replaceFirst("^(?:__GI_(?:__)?+|_platform_)", "")
             .replaceFirst("^_*+((?:mem|str|stp|wcs|wmem)[a-z]++)[_$].*+", "$1");
-    boolean variant = name.startsWith("_");
-    return variant && plain.equals("memmove") ? "memcpy" : variant ? plain : name;
+
+    return plain.equals("memmove") ? "memcpy" : plain;
   }
 }

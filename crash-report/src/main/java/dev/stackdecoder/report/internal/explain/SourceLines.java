@@ -61,7 +61,7 @@ public final class SourceLines {
   }
 
   private boolean addNative(ReportFrame frame) {
-    Frame.Inline inline = Signature.tellingInline(frame);
+    Frame.Inline inline = Signature.specificInline(frame);
     return (inline != null && add(inline.file(), inline.line(), false))
         || add(frame.file(), frame.line(), false);
   }
@@ -85,10 +85,11 @@ public final class SourceLines {
   }
 
   /**
-   * In the user's folders, the one file whose path ends most like the name; else that very path.
+   * The file in the user's folders whose path shares the longest ending with the name; null if
+   * several do. Without one, the file at that very path.
    */
   private @Nullable Path find(String name, boolean wholeName) {
-    List<Path> namesakes = new ArrayList<>();
+    List<Path> sameName = new ArrayList<>();
     for (Path folder : folders) {
       try (Stream<Path> files =
           Files.find(
@@ -97,10 +98,7 @@ public final class SourceLines {
               (path, attributes) ->
                   attributes.isRegularFile()
                       && String.valueOf(path.getFileName()).equals(FrameText.fileName(name)))) {
-        files
-            .map(Path::normalize)
-            .filter(file -> !namesakes.contains(file))
-            .forEach(namesakes::add);
+        files.map(Path::normalize).filter(file -> !sameName.contains(file)).forEach(sameName::add);
       } catch (IOException | UncheckedIOException e) {
         // What was found before a folder that cannot be read still counts.
       }
@@ -110,7 +108,7 @@ public final class SourceLines {
         end = wholeName || end.indexOf('/', 1) < 0 ? "" : end.substring(end.indexOf('/', 1))) {
       String ending = end;
       List<Path> matches =
-          namesakes.stream()
+          sameName.stream()
               .filter(file -> file.toAbsolutePath().toString().replace('\\', '/').endsWith(ending))
               .toList();
       if (!matches.isEmpty()) {
@@ -118,13 +116,14 @@ public final class SourceLines {
       }
     }
     Path base = requireNonNullElse(options.logFolder(), Path.of(""));
-    return options.local()
-        ? Folders.resolve(base, name).stream()
-            .filter(Files::isRegularFile)
-            .map(Path::normalize)
-            .findFirst()
-            .orElse(null)
-        : null;
+    if (!options.local()) {
+      return null;
+    }
+    return Folders.resolve(base, name).stream()
+        .filter(Files::isRegularFile)
+        .map(Path::normalize)
+        .findFirst()
+        .orElse(null);
   }
 
   private static List<String> read(Path file) {

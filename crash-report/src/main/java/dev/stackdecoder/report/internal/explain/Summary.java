@@ -37,20 +37,20 @@ public record Summary(String headline, Map<String, List<String>> facts, List<Str
   private static final int LABEL_WIDTH = 12;
 
   public static Summary of(ResolvedReport report, Remedy.Wording wording) {
-    Crash log = report.crash();
-    Failure failure = log.failure();
+    Crash crash = report.crash();
+    Failure failure = crash.failure();
     Map<String, List<String>> facts = new LinkedHashMap<>();
-    ReportFrame culprit = firstTellingFrame(report);
+    ReportFrame culprit = firstRelevantFrame(report);
     CallSite site = CallSite.of(report);
     List<Cause> causes = Causes.of(report);
     if (failure != null) {
       put(facts, "Message", failure.message());
-      put(facts, "Address", address(log, failure.fault()));
+      put(facts, "Address", address(crash, failure.fault()));
       putShortage(facts, failure.shortage());
     }
-    if (failure != null && failure.kind() == Failure.Kind.UNCLEAN_END && log.stack().isEmpty()) {
+    if (failure != null && failure.kind() == Failure.Kind.UNCLEAN_END && crash.stack().isEmpty()) {
       // They are all that is known of such an end.
-      log.facts().stream()
+      crash.facts().stream()
           .filter(fact -> !fact.label().equals(Topic.ARGUMENTS.label()))
           .forEach(fact -> put(facts, fact.label(), fact.value()));
     }
@@ -65,8 +65,8 @@ public record Summary(String headline, Map<String, List<String>> facts, List<Str
         .forEach(step -> steps.add((steps.size() + 1) + ". " + step));
     facts.put("To do", steps);
     put(facts, "Call site", site == null ? null : site.key());
-    put(facts, "Thread", log.crashedThread().label().name());
-    put(facts, "Runtime", runtime(log.platform()));
+    put(facts, "Thread", crash.crashedThread().label().name());
+    put(facts, "Runtime", runtime(crash.platform()));
     put(facts, "Signature", Signature.of(report));
     return new Summary(headline(report), facts, ShortStack.lines(report));
   }
@@ -78,7 +78,7 @@ public record Summary(String headline, Map<String, List<String>> facts, List<Str
             + " of process "
             + crash.pid()
             + ", which had not crashed"
-        : clean(headline(crash.failure(), firstTellingFrame(report)));
+        : clean(headline(crash.failure(), firstRelevantFrame(report)));
   }
 
   private static void putCauses(Map<String, List<String>> facts, List<Cause> causes) {
@@ -152,11 +152,11 @@ public record Summary(String headline, Map<String, List<String>> facts, List<Str
     };
   }
 
-  private static @Nullable ReportFrame firstTellingFrame(ResolvedReport report) {
+  private static @Nullable ReportFrame firstRelevantFrame(ResolvedReport report) {
     for (ReportFrame frame : Signature.topFrames(report)) {
       String function = frame.bestName();
       if (function == null
-          || !NameList.SAYS_NOTHING.contains(
+          || !NameList.IGNORED.contains(
               Signature.withoutVariant(ShortNames.ofFunction(function)))) {
         return frame;
       }
@@ -164,8 +164,8 @@ public record Summary(String headline, Map<String, List<String>> facts, List<Str
     return null;
   }
 
-  private static @Nullable String address(Crash log, Failure.@Nullable Fault fault) {
-    String meaning = FaultMeaning.of(log);
+  private static @Nullable String address(Crash crash, Failure.@Nullable Fault fault) {
+    String meaning = FaultMeaning.of(crash);
     if (meaning == null || fault == null || fault.address() == null || meaning.startsWith("no")) {
       return meaning;
     }

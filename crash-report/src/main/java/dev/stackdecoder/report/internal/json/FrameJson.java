@@ -1,5 +1,7 @@
 package dev.stackdecoder.report.internal.json;
 
+import static dev.stackdecoder.report.internal.json.Json.text;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.stackdecoder.Frame;
 import dev.stackdecoder.Status;
@@ -74,12 +76,6 @@ public final class FrameJson {
     text(json, "file", file);
     if (line != 0) {
       json.writeNumberField("line", line);
-    }
-  }
-
-  static void text(JsonGenerator json, String name, @Nullable String value) throws IOException {
-    if (value != null) {
-      json.writeStringField(name, value);
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.json;
 
-import static dev.stackdecoder.report.internal.json.FrameJson.text;
+import static dev.stackdecoder.report.internal.json.Json.text;
+import static dev.stackdecoder.report.internal.json.Json.texts;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -76,10 +77,10 @@ public final class ReportJson {
   /** The fields alone, into an object that the caller has started. */
   public static void writeFields(JsonGenerator json, ResolvedReport report, Remedy.Wording wording)
       throws IOException {
-    Crash log = report.crash();
-    json.writeStringField("format", log.format());
-    writePlatform(json, log.platform());
-    CrashError error = ReportError.of(log);
+    Crash crash = report.crash();
+    json.writeStringField("format", crash.format());
+    writePlatform(json, crash.platform());
+    CrashError error = ReportError.of(crash);
     if (error != null) {
       writeError(json, error);
     }
@@ -96,7 +97,7 @@ public final class ReportJson {
     }
     json.writeEndArray();
     texts(json, "steps", NextSteps.of(report, causes, wording));
-    text(json, "thread", log.crashedThread().label().name());
+    text(json, "thread", crash.crashedThread().label().name());
     if (report.problematicFrame() != null) {
       json.writeFieldName("problematicFrame");
       writeFrame(json, report.problematicFrame(), wording);
@@ -117,7 +118,7 @@ public final class ReportJson {
     text(json, "callSite", site == null ? null : site.key());
     json.writeStringField("summary", Summary.of(report, wording).text(List.of()));
     texts(json, "notes", report.notes());
-    json.writeBooleanField("truncated", log.truncated());
+    json.writeBooleanField("truncated", crash.truncated());
   }
 
   private static void writePlatform(JsonGenerator json, Platform platform) throws IOException {
@@ -244,17 +245,6 @@ public final class ReportJson {
       throws IOException {
     if (value != null) {
       json.writeNumberField(name, value.longValue());
-    }
-  }
-
-  private static void texts(JsonGenerator json, String name, List<String> values)
-      throws IOException {
-    if (!values.isEmpty()) {
-      json.writeArrayFieldStart(name);
-      for (String value : values) {
-        json.writeString(value);
-      }
-      json.writeEndArray();
     }
   }
 }

@@ -16,20 +16,21 @@ public enum BadJump {
   private static final byte X86_RET = (byte) 0xc3;
 
   /** For a report whose fault is the fetch of its own instruction. */
-  public static BadJump of(Crash log) {
-    Long pc = log.machine().pc();
+  public static BadJump of(Crash crash) {
+    Long pc = crash.machine().pc();
     if (pc == null) {
       return UNKNOWN;
     }
     // Generated code faults in this way too when it loses its permission to run.
     boolean inGeneratedCode =
-        log.problematicFrame() != null && !(log.problematicFrame() instanceof StackFrame.Native);
+        crash.problematicFrame() != null
+            && !(crash.problematicFrame() instanceof StackFrame.Native);
     if (inGeneratedCode && Long.compareUnsigned(pc, NEAR_NULL) >= 0) {
       return UNKNOWN;
     }
-    return switch (log.platform().cpu()) {
-      case X86_64 -> onX64(log);
-      case AARCH64 -> onAarch64(log.machine(), pc);
+    return switch (crash.platform().cpu()) {
+      case X86_64 -> onX64(crash);
+      case AARCH64 -> onAarch64(crash.machine(), pc);
       default -> UNKNOWN;
     };
   }
@@ -38,22 +39,23 @@ public enum BadJump {
    * The address that the faulting instruction would return to, if it is a return. An x86-64 CPU
    * faults there, and not at the target, when the target is no valid address at all.
    */
-  public static @Nullable Long refusedReturn(Crash log) {
-    MemoryDump code = log.machine().instructions();
-    Long pc = log.machine().pc();
+  public static @Nullable Long refusedReturn(Crash crash) {
+    MemoryDump code = crash.machine().instructions();
+    Long pc = crash.machine().pc();
     byte[] opcode = code == null || pc == null ? null : code.bytes(pc, 1);
-    boolean returns = log.platform().cpu() == Cpu.X86_64 && opcode != null && opcode[0] == X86_RET;
-    return returns ? topOfStack(log) : null;
+    boolean returns =
+        crash.platform().cpu() == Cpu.X86_64 && opcode != null && opcode[0] == X86_RET;
+    return returns ? topOfStack(crash) : null;
   }
 
   /** The stack is aligned to 16 bytes before a call pushes its address, and after a return. */
-  private static BadJump onX64(Crash log) {
-    Long sp = log.machine().sp();
+  private static BadJump onX64(Crash crash) {
+    Long sp = crash.machine().sp();
     if (sp == null) {
       return UNKNOWN;
     }
-    Long top = topOfStack(log);
-    return sp % 16 != 0 && (top == null || mayBeCode(log, top)) ? CALL : RETURN;
+    Long top = topOfStack(crash);
+    return sp % 16 != 0 && (top == null || mayBeCode(crash, top)) ? CALL : RETURN;
   }
 
   /** A return goes where the link register points; a call sets that to the next instruction. */
@@ -63,14 +65,14 @@ public enum BadJump {
     return link == null ? UNKNOWN : (link ^ pc) << 16 == 0 ? RETURN : CALL;
   }
 
-  private static @Nullable Long topOfStack(Crash log) {
-    Long sp = log.machine().sp();
-    return sp == null ? null : log.platform().cpu().pointerAt(log.memory(), sp);
+  private static @Nullable Long topOfStack(Crash crash) {
+    Long sp = crash.machine().sp();
+    return sp == null ? null : crash.platform().cpu().pointerAt(crash.memory(), sp);
   }
 
   /** Only Linux lists all memory, and people cut that list. */
-  private static boolean mayBeCode(Crash log, long address) {
-    Mapping mapping = log.modules().mappingAt(address);
+  private static boolean mayBeCode(Crash crash, long address) {
+    Mapping mapping = crash.modules().mappingAt(address);
     return mapping != null
         ? mapping.permissions() == null || mapping.allows('x')
         : address >= NEAR_NULL && address >> 47 == 0;

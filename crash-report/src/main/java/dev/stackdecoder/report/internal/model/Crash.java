@@ -149,7 +149,7 @@ public record Crash(
   }
 
   /**
-   * This crash with what a witness read from the dying process.
+   * This crash with what the agent read from the dying process.
    *
    * @param identities of its modules, by path or by file name
    * @param addresses the crashed thread's native stack: the pc, then each return address

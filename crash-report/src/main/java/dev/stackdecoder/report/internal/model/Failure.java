@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.model;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,23 @@ public record Failure(
    * @param code such as {@code SEGV_MAPERR}
    * @param access {@code reading}, {@code writing} or {@code executing}
    */
-  public record Fault(@Nullable String code, @Nullable Long address, @Nullable String access) {}
+  public record Fault(@Nullable String code, @Nullable Long address, @Nullable String access) {
+    private static final long X86_PAGE_FAULT = 14;
+
+    /** Whether an x86 page fault was reading or writing; null if the registers show none. */
+    public static @Nullable String accessOf(Map<String, Long> registers) {
+      if (registers.getOrDefault("trapno", 0L) != X86_PAGE_FAULT) {
+        return null;
+      }
+      // Bit 1 of the error code is set for a write.
+      return (registers.getOrDefault("err", 0L) & 2) == 0 ? "reading" : "writing";
+    }
+
+    /** Whether a process sent the signal, as kill and abort do, rather than the processor. */
+    public boolean isSent() {
+      return "SI_USER".equals(code) || "SI_TKILL".equals(code) || "SI_QUEUE".equals(code);
+    }
+  }
 
   /**
    * What was asked for and what was left, in bytes.

@@ -20,8 +20,8 @@ public final class ModuleMap {
   /** Linkers leave up to 2 MiB between segments, and the kernel maps nothing there. */
   private static final long MAX_GAP = 4 << 20;
 
-  private static final int MAX_NAMESAKES = 256;
-  private static final int MAX_MEANINGS = 4;
+  private static final int MAX_SAME_NAME = 256;
+  private static final int MAX_CANDIDATES = 4;
 
   private final List<Mapping> mappings;
   private final TreeMap<Long, LoadedModule> byStart = new TreeMap<>();
@@ -64,9 +64,9 @@ public final class ModuleMap {
     for (LoadedModule module : group(mappings)) {
       byStart.put(module.start(), module);
       String stem = ModuleName.stem(FrameText.fileName(module.path()));
-      List<LoadedModule> namesakes = byStem.computeIfAbsent(stem, unused -> new ArrayList<>());
-      if (namesakes.size() < MAX_NAMESAKES) {
-        namesakes.add(module);
+      List<LoadedModule> sameName = byStem.computeIfAbsent(stem, unused -> new ArrayList<>());
+      if (sameName.size() < MAX_SAME_NAME) {
+        sameName.add(module);
       }
     }
     List<LoadedModule> vm = byStem.getOrDefault("libjvm", byStem.getOrDefault("jvm", List.of()));
@@ -211,7 +211,7 @@ public final class ModuleMap {
       return List.of(atBase);
     }
     List<LoadedModule> found = exact.isEmpty() && name.path() == null ? sameStem : exact;
-    return List.copyOf(found.subList(0, Math.min(MAX_MEANINGS, found.size())));
+    return List.copyOf(found.subList(0, Math.min(MAX_CANDIDATES, found.size())));
   }
 
   private static List<LoadedModule> group(List<Mapping> mappings) {

@@ -86,24 +86,12 @@ public sealed interface StackFrame {
       boolean inlined)
       implements StackFrame {
 
-    public Java(
-        String type,
-        String className,
-        String method,
-        @Nullable String descriptor,
-        int bci,
-        @Nullable String file,
-        int line,
-        boolean nativeMethod) {
-      this(type, className, method, descriptor, bci, file, line, nativeMethod, false);
-    }
-
     public static Java of(StackTraceElement frame) {
       boolean isNative = frame.isNativeMethod();
       String file = isNative ? null : frame.getFileName();
       int line = file == null ? 0 : Math.max(0, frame.getLineNumber());
       return new Java(
-          "j", frame.getClassName(), frame.getMethodName(), null, -1, file, line, isNative);
+          "j", frame.getClassName(), frame.getMethodName(), null, -1, file, line, isNative, false);
     }
 
     /** Its line of a Java stack trace, without class loader and module. */

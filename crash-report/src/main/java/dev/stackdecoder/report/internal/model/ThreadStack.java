@@ -19,16 +19,6 @@ public record ThreadStack(
     List<Long> addresses,
     List<StackFrame> handler) {
 
-  public ThreadStack(
-      ThreadLabel label,
-      boolean crashed,
-      List<StackFrame> frames,
-      List<Remark> remarks,
-      MachineState machine,
-      List<Long> addresses) {
-    this(label, crashed, frames, remarks, machine, addresses, List.of());
-  }
-
   static final ThreadStack UNKNOWN = of(ThreadLabel.UNKNOWN, false, List.of(), List.of());
 
   /** A line for the reader, such as a lock that is held, after this many of the frames. */
@@ -37,12 +27,13 @@ public record ThreadStack(
   /** A thread whose registers are unknown. */
   public static ThreadStack of(
       ThreadLabel label, boolean crashed, List<StackFrame> frames, List<Remark> remarks) {
-    return new ThreadStack(label, crashed, frames, remarks, MachineState.UNKNOWN, List.of());
+    return new ThreadStack(
+        label, crashed, frames, remarks, MachineState.UNKNOWN, List.of(), List.of());
   }
 
   public static ThreadStack crashed(
       ThreadLabel label, List<StackFrame> frames, MachineState machine) {
-    return new ThreadStack(label, true, frames, List.of(), machine, List.of());
+    return new ThreadStack(label, true, frames, List.of(), machine, List.of(), List.of());
   }
 
   /** Why frames are missing; null if none is known to be. */
@@ -55,8 +46,8 @@ public record ThreadStack(
     return null;
   }
 
-  /** Equal for threads whose stacks read the same. */
-  public List<Object> shape() {
+  /** A key that is equal for threads with the same frames and remarks. */
+  public List<Object> stackKey() {
     return List.of(frames, remarks);
   }
 

@@ -70,7 +70,7 @@ final class AppleCrash {
         > FramePositions.MAX_FRAMES) {
       throw new UnreadableFileException(name, "more than 100,000 frames, the limit for a report");
     }
-    // A frame line has only its image's file name, which an image without frames may share.
+    // The text form names an image by its file name alone, so drop frameless images of a used name.
     TreeSet<Long> addresses = new TreeSet<>();
     threads.forEach(thread -> thread.frames().forEach(frame -> addresses.add(frame.address())));
     Predicate<Mapping> hasFrame = image -> !addresses.subSet(image.start(), image.end()).isEmpty();
@@ -116,8 +116,9 @@ final class AppleCrash {
                   modules.frameAt(frame.address(), caller),
                   StackFrame.Native.at(null, frame.address(), caller))
               .named(frame.name()));
-      handler =
-          frame.name() != null && frame.name().name().equals("_sigtramp") ? frames.size() : handler;
+      if (frame.name() != null && frame.name().name().equals("_sigtramp")) {
+        handler = frames.size();
+      }
     }
     ThreadLabel label = ThreadLabel.of(thread.id(), thread.name(), null);
     if (!crashed) {
@@ -128,9 +129,8 @@ final class AppleCrash {
           frames,
           MachineState.at(frames.isEmpty() ? null : thread.frames().get(0).address()));
     }
-    // The system follows frame pointers, which lead from a handler to the faulting function's
-    // caller.
-    // On x86-64 they pass a word of the signal's context, which is no return address.
+    // macOS follows frame pointers, which lead from a signal handler to the caller of the
+    // faulting function. On x86-64 it also lists a word of the signal's context as a frame.
     if (cpu == Cpu.X86_64
         && handler < frames.size()
         && modules.frameAt(thread.frames().get(handler).address(), true) == null) {

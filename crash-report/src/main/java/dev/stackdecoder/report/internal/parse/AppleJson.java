@@ -2,12 +2,12 @@ package dev.stackdecoder.report.internal.parse;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.report.internal.json.Json;
 import dev.stackdecoder.report.internal.model.PrintedName;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class AppleJson {
   static AppleCrash read(String name, String text) {
     try (JsonParser json = new JsonFactory().createParser(text)) {
       while (json.nextToken() != null) {
-        Object document = tree(json);
+        Object document = Json.read(json);
         if (field(document, "usedImages") != null) {
           return crash(document);
         }
@@ -33,7 +33,7 @@ final class AppleJson {
     }
   }
 
-  private static AppleCrash crash(Object report) {
+  private static AppleCrash crash(@Nullable Object report) {
     AppleCrash crash = new AppleCrash();
     Object exception = field(report, "exception");
     crash.pid = number(report, "pid");
@@ -60,7 +60,7 @@ final class AppleJson {
             index >= 0 && index < images.size() ? number(images.get((int) index), "base") : 0;
         String symbol = text(frame, "symbol");
         // Each inlined call has an entry of its own, before the function's.
-        if (!Boolean.TRUE.equals(field(frame, "inline"))) {
+        if (!text(frame, "inline").equals("true")) {
           frames.add(
               new AppleCrash.Frame(
                   base + number(frame, "imageOffset"),
@@ -74,31 +74,10 @@ final class AppleJson {
           new AppleCrash.AppleThread(
               field(thread, "id") == null ? null : number(thread, "id"),
               name.isEmpty() ? null : name,
-              Boolean.TRUE.equals(field(thread, "triggered")),
+              text(thread, "triggered").equals("true"),
               frames));
     }
     return crash;
-  }
-
-  /** Maps, lists, numbers, booleans and strings. The parser limits their depth. */
-  private static Object tree(JsonParser json) throws IOException {
-    if (json.currentToken() == JsonToken.START_OBJECT) {
-      Map<String, Object> fields = new LinkedHashMap<>();
-      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        json.nextToken();
-        fields.put(name, tree(json));
-      }
-      return fields;
-    } else if (json.currentToken() == JsonToken.START_ARRAY) {
-      List<Object> items = new ArrayList<>();
-      while (json.nextToken() != JsonToken.END_ARRAY) {
-        items.add(tree(json));
-      }
-      return items;
-    }
-    return json.currentToken().isNumeric()
-        ? json.getNumberValue()
-        : json.currentToken().isBoolean() ? json.getBooleanValue() : json.getText();
   }
 
   private static @Nullable Object field(@Nullable Object object, String name) {
@@ -110,7 +89,9 @@ final class AppleJson {
   }
 
   private static long number(@Nullable Object object, String name) {
-    return field(object, name) instanceof Number number ? number.longValue() : 0;
+    // An address may be above Long.MAX_VALUE.
+    String digits = text(object, name);
+    return digits.matches("-?\\d{1,20}") ? new BigInteger(digits).longValue() : 0;
   }
 
   private static List<?> list(@Nullable Object value) {

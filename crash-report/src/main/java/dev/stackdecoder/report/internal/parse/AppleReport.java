@@ -11,7 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a crash report of macOS or iOS in its text form, which a {@code .crash} file has. */
+/**
+ * Reads a crash report of macOS or iOS: a {@code .crash} file here, JSON through {@link AppleJson}.
+ */
 final class AppleReport {
   private static final int MAX_LINE_LENGTH = 4096;
   private static final int MAX_MESSAGE_LINES = 8;
@@ -35,13 +37,21 @@ final class AppleReport {
 
   private AppleReport() {}
 
-  /** Null if the text is no report of Apple's, in either form. */
-  static @Nullable Crash read(String name, String raw) {
-    if (raw.contains("A fatal error has been detected by") || raw.contains(CrashText.STAMP)) {
-      return null;
-    }
-    boolean hasText = raw.contains("Exception Type:") && raw.contains("Thread 0");
-    if (raw.contains("\"usedImages\"") && raw.contains("\"bug_type\"")) {
+  static boolean recognises(String raw) {
+    return hasJson(raw) || hasText(raw);
+  }
+
+  private static boolean hasJson(String raw) {
+    return raw.contains("\"usedImages\"") && raw.contains("\"bug_type\"");
+  }
+
+  private static boolean hasText(String raw) {
+    return raw.contains("Exception Type:")
+        && Pattern.compile("Thread 0( Crashed)?:").matcher(raw).find();
+  }
+
+  static Crash read(String name, String raw) {
+    if (hasJson(raw)) {
       // Console's copy of a report has a translation into text before the whole of it.
       int header = raw.indexOf("{\"app_name\"");
       try {
@@ -52,12 +62,10 @@ final class AppleReport {
             .result(name);
       } catch (UnreadableFileException e) {
         // A pasted copy is often cut in its second half.
-        if (!hasText) {
+        if (!hasText(raw)) {
           throw e;
         }
       }
-    } else if (!hasText) {
-      return null;
     }
     AppleReport report = new AppleReport();
     LogText.unicode(raw)
@@ -67,7 +75,7 @@ final class AppleReport {
         .filter(line -> line.length() <= MAX_LINE_LENGTH)
         .map(line -> line.replaceFirst("^[>\\s]++", "").strip())
         .forEach(report::read);
-    return report.crash.threads.isEmpty() ? null : report.crash.result(name);
+    return report.crash.result(name);
   }
 
   private void read(String line) {

@@ -72,7 +72,7 @@ public final class CrashText {
     }
     factsLabelled("Heap");
     section("Dynamic libraries:", crash.modules().mappings(), each -> line(MappingLine.of(each)));
-    section(BuildIdLine.HEADING, crash.modules().buildIds(), each -> line(BuildIdLine.of(each)));
+    section(MappingLine.BUILD_IDS, crash.modules().buildIds(), each -> line(MappingLine.of(each)));
     factsLabelled("VM Arguments", "jvm_args", "java_command");
     String classPath = String.join(crash.platform().pathSeparator(), crash.classPath());
     if (!crash.classPath().isEmpty()) {
@@ -135,7 +135,7 @@ public final class CrashText {
     }
   }
 
-  /** Java code asks for a live report, so its native frames, but for a given one, are callers. */
+  /** Stack trace lines go under "Java frames:", and all others under "Native frames:". */
   private void crashedThread(ThreadStack thread) {
     ThreadLabel label = thread.label();
     var brief = new ThreadLabel(label.type(), null, label.name(), label.daemon(), null);
@@ -174,7 +174,7 @@ public final class CrashText {
       ThreadStack thread = threads.get(first);
       while (end < threads.size()
           && isShared(thread)
-          && thread.shape().equals(threads.get(end).shape())) {
+          && thread.stackKey().equals(threads.get(end).stackKey())) {
         end++;
       }
       if (end - first > 1) {

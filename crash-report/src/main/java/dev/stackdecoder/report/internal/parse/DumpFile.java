@@ -11,6 +11,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -81,7 +82,11 @@ public final class DumpFile implements ByteSource, AutoCloseable {
   }
 
   private static InputStream decompressed(InputStream in) throws IOException {
-    return new CompressorStreamFactory(true, DECOMPRESSOR_KIB).createCompressorInputStream(in);
+    String format = CompressorStreamFactory.detect(in);
+    return format.equals(CompressorStreamFactory.LZ4_FRAMED)
+        ? new Lz4Frames(in)
+        : new CompressorStreamFactory(true, DECOMPRESSOR_KIB)
+            .createCompressorInputStream(format, in);
   }
 
   /**
@@ -118,10 +123,8 @@ public final class DumpFile implements ByteSource, AutoCloseable {
     byte[] zeros = new byte[CHUNK];
     long size = 0;
     for (int count = readSome(in, chunk); count > 0; count = readSome(in, chunk)) {
-      int skipped = Arrays.equals(chunk, 0, count, zeros, 0, count) ? count : 0;
-      for (ByteBuffer rest = ByteBuffer.wrap(chunk, skipped, count - skipped);
-          rest.hasRemaining(); ) {
-        copy.write(rest, size + rest.position());
+      if (!Arrays.equals(chunk, 0, count, zeros, 0, count)) {
+        Channels.newOutputStream(copy.position(size)).write(chunk, 0, count);
       }
       size += count;
       if (size > MAX_UNPACKED_BYTES) {
@@ -154,17 +157,11 @@ public final class DumpFile implements ByteSource, AutoCloseable {
   }
 
   @Override
-  public void read(long offset, byte[] into, int at, int length) {
+  public synchronized void read(long offset, byte[] into, int at, int length) {
     Bytes.check(this, offset, length);
     try {
-      for (int done = 0; done < length; ) {
-        int count =
-            channel.read(
-                ByteBuffer.wrap(into, at + done, Math.min(CHUNK, length - done)), offset + done);
-        if (count < 0) {
-          throw new EOFException("it has become shorter");
-        }
-        done += count;
+      if (Channels.newInputStream(channel.position(offset)).readNBytes(into, at, length) < length) {
+        throw new EOFException("it has become shorter");
       }
     } catch (IOException e) {
       throw new UnreadableFileException(name, "cannot be read: " + e.getMessage(), e);

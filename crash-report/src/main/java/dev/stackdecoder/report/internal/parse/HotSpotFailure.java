@@ -19,8 +19,6 @@ final class HotSpotFailure {
   private static final Pattern WINDOWS_EXCEPTION =
       Pattern.compile("Internal Error \\(0x(?!e000000)\\p{XDigit}{1,8}\\)");
 
-  private static final long PAGE_FAULT = 14;
-
   private @Nullable Kind kind;
   private @Nullable String errorLine;
   private @Nullable String name;
@@ -62,8 +60,7 @@ final class HotSpotFailure {
   }
 
   /**
-   * A console's header followed by the log of the same crash is one crash. An error after frames
-   * that had none belongs to another.
+   * Whether a line starts a second crash. A console repeats its log's error line, which is none.
    */
   boolean startsAnotherCrash(String line, boolean afterFrames) {
     return isErrorLine(line)
@@ -154,7 +151,7 @@ final class HotSpotFailure {
     for (String label : new String[] {"si_addr: 0x", "si_addr=0x", " address 0x"}) {
       address = address == null ? Words.hexAfter(siginfo, label) : address;
     }
-    String access = null;
+    String access = Failure.Fault.accessOf(registers);
     if (siginfo.contains("reading address")) {
       access = "reading";
     } else if (siginfo.contains("writing address")) {
@@ -162,9 +159,6 @@ final class HotSpotFailure {
     } else if (siginfo.contains("execution prevention")
         || ("SIGSEGV".equals(name) && address != null && address.equals(faultingPc))) {
       access = "executing";
-    } else if (registers.getOrDefault("trapno", 0L) == PAGE_FAULT) {
-      // Bit 1 of x86's page fault error code is set for a write.
-      access = (registers.getOrDefault("err", 0L) & 2) == 0 ? "reading" : "writing";
     }
     return new Failure.Fault(code, address, access);
   }

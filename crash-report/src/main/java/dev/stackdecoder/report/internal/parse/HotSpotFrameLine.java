@@ -60,7 +60,7 @@ public final class HotSpotFrameLine {
    */
   static @Nullable Read parse(Line line, String bare, boolean cut) {
     if (bare.startsWith("at ")) {
-      StackFrame frame = JavaFrameText.ofStackTrace("j", bare.substring(3));
+      StackFrame frame = ofStackTrace("j", bare.substring(3));
       return frame == null ? null : new Read(frame, null);
     }
     if (bare.length() < 4 || bare.charAt(1) > ' ') {
@@ -209,5 +209,27 @@ public final class HotSpotFrameLine {
             rest.contains(" (0 bytes)") || rest.contains(Remarks.NATIVE_METHOD),
             rest.contains(Remarks.INLINED_METHOD));
     return new Read(frame, new Position(end.line(), end.frame(), answer, end.end()));
+  }
+
+  /** Reads {@code pkg.Class.method(Class.java:12)}, as a Java stack trace has it. */
+  static StackFrame.@Nullable Java ofStackTrace(String type, String text) {
+    int open = text.lastIndexOf('(');
+    int dot = open < 0 ? -1 : text.lastIndexOf('.', open);
+    if (dot <= 0 || !text.endsWith(")") || text.lastIndexOf(' ', dot) >= 0) {
+      return null;
+    }
+    String source = text.substring(open + 1, text.length() - 1);
+    int colon = source.lastIndexOf(':');
+    String file = colon < 0 ? source : source.substring(0, colon);
+    return new StackFrame.Java(
+        type,
+        LogText.unicode(text.substring(0, dot)),
+        LogText.unicode(text.substring(dot + 1, open)),
+        null,
+        -1,
+        file.contains(".") ? LogText.unicode(file) : null,
+        colon < 0 ? 0 : Words.smallNumber(source, colon + 1, 0),
+        source.equals("Native Method"),
+        false);
   }
 }

@@ -80,14 +80,17 @@ final class HotSpotLog {
         notes.add(LogParser.SEVERAL_CRASHES);
         break;
       }
-      boolean heading = !bare.isEmpty() && readHeading(bare);
-      if (heading || (!bare.isEmpty() && !readInSection(line, bare))) {
-        if (!heading) {
-          readOther(line, bare);
+      if (bare.isEmpty()) {
+        continue;
+      }
+      if (!readHeading(bare)) {
+        if (readInSection(line, bare)) {
+          continue;
         }
-        if (!line.isUnfinished()) {
-          facts.read(bare);
-        }
+        readOther(line, bare);
+      }
+      if (!line.isUnfinished()) {
+        facts.read(bare);
       }
     }
     return new ParsedLog(result(), text, positions);
@@ -118,7 +121,7 @@ final class HotSpotLog {
       dumpedPc = Words.hexAfter(line, "pc=0x");
     } else if (line.startsWith("Dynamic libraries:")) {
       section = Section.LIBRARIES;
-    } else if (line.equals(BuildIdLine.HEADING)) {
+    } else if (line.equals(MappingLine.BUILD_IDS)) {
       section = Section.BUILD_IDS;
     } else {
       for (String heading : OTHER_HEADINGS) {
@@ -151,7 +154,7 @@ final class HotSpotLog {
         yield mapping != null && mappings.add(mapping);
       }
       case BUILD_IDS -> {
-        ModuleMap.BuildId module = line.isUnfinished() ? null : BuildIdLine.parse(bare);
+        ModuleMap.BuildId module = line.isUnfinished() ? null : MappingLine.parseBuildId(bare);
         yield module != null && buildIds.add(module);
       }
       case OTHER -> false;
@@ -162,12 +165,10 @@ final class HotSpotLog {
     if (bare.startsWith("Current thread")) {
       threads.readCurrent(bare);
     } else if (bare.startsWith("Stack: [")) {
-      Long low = Words.hexAfter(bare, "[0x");
-      Long high = Words.hexAfter(bare, ",0x");
-      stackBounds = low == null || high == null ? null : new MachineState.Range(low, high);
+      stackBounds = stackBounds(bare);
       sp = sp == null ? Words.hexAfter(bare, "sp=0x") : sp;
-    } else if (bare.startsWith("java_class_path (initial):")) {
-      classPath = LogText.unicode(Words.after(bare, "java_class_path (initial):"));
+    } else if (bare.startsWith(CrashText.CLASS_PATH)) {
+      classPath = LogText.unicode(Words.after(bare, CrashText.CLASS_PATH));
     } else if (!stack.addLoose(frame(line, bare))) {
       whole |= bare.startsWith("vm_info:") || bare.equals("END.") || bare.startsWith("Error ID :");
       platform.read(bare);
@@ -228,6 +229,13 @@ final class HotSpotLog {
         classPath(classPath, where),
         !whole,
         notes);
+  }
+
+  /** {@code Stack: [0xlow,0xhigh]}. */
+  static MachineState.@Nullable Range stackBounds(String line) {
+    Long low = Words.hexAfter(line, "[0x");
+    Long high = Words.hexAfter(line, ",0x");
+    return low == null || high == null ? null : new MachineState.Range(low, high);
   }
 
   static List<String> classPath(@Nullable String line, Platform platform) {

@@ -78,7 +78,7 @@ final class HotSpotStack {
   }
 
   boolean addToSection(FramePositions.@Nullable Read frame) {
-    // Elsewhere, a line of a stack trace is another program's.
+    // Only JDK 1.4 writes "at" lines. In any other log they come from another program.
     return frame != null && (frame.position() != null || takesTraces) && add(current, frame);
   }
 
@@ -87,11 +87,8 @@ final class HotSpotStack {
     return frame != null && frame.position() != null && add(loose, frame);
   }
 
-  private boolean add(List<StackFrame> list, FramePositions.@Nullable Read frame) {
-    if (frame != null) {
-      list.add(positions.add(frame));
-    }
-    return frame != null;
+  private boolean add(List<StackFrame> list, FramePositions.Read frame) {
+    return list.add(positions.add(frame));
   }
 
   boolean isEmpty() {
@@ -101,7 +98,11 @@ final class HotSpotStack {
   Frames result(Failure.@Nullable Kind kind, @Nullable Long pc, Cpu cpu) {
     startNativeFrames();
     List<StackFrame> stack = new ArrayList<>(longestNative);
-    (stack.isEmpty() ? stack : others).addAll(loose);
+    if (stack.isEmpty()) {
+      stack.addAll(loose);
+    } else {
+      others.addAll(loose);
+    }
     others.addAll(headerFrames);
     StackFrame problematic = headerFrames.isEmpty() ? null : headerFrames.get(0);
     if (stack.isEmpty() && problematic != null) {
@@ -186,7 +187,8 @@ final class HotSpotStack {
   }
 
   /**
-   * The native section loses its way again in each library that called back into Java.
+   * Adds the Java frames that the native section skips below each library that called back into
+   * Java.
    *
    * @param section the Java section's frames for the stack from index {@code from} on
    * @return those of them that were not added
@@ -203,8 +205,10 @@ final class HotSpotStack {
         next = nextJavaFrame(stack, from);
         skipped.clear();
         left.add(frame);
+      } else if (skipped.isEmpty() && !(frame instanceof StackFrame.Java)) {
+        left.add(frame);
       } else {
-        (skipped.isEmpty() && !(frame instanceof StackFrame.Java) ? left : skipped).add(frame);
+        skipped.add(frame);
       }
     }
     // A second stub is the end of a run of Java frames that the native section jumped over.
@@ -212,7 +216,11 @@ final class HotSpotStack {
         next == stack.size()
             && stack.subList(from, next).stream().filter(StackFrame.Stub.class::isInstance).count()
                 < 2;
-    (ended ? stack : left).addAll(skipped);
+    if (ended) {
+      stack.addAll(skipped);
+    } else {
+      left.addAll(skipped);
+    }
     return left;
   }
 

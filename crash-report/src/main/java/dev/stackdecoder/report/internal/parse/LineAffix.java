@@ -4,7 +4,7 @@ package dev.stackdecoder.report.internal.parse;
  * What a logger put before or after each line, such as a timestamp or a closing quote. It is learnt
  * from one example: any number stands for any other, and any run of spaces for any other.
  */
-public record LineAffix(String example) {
+record LineAffix(String example) {
   /** How many characters at the end of a line have this shape; 0 if it does not end so. */
   int lengthAtEnd(String line) {
     return new LineAffix(reversed(example)).lengthAtStart(reversed(line));

@@ -1,7 +1,6 @@
 package dev.stackdecoder.report.internal.parse;
 
 import dev.stackdecoder.UnreadableFileException;
-import dev.stackdecoder.report.internal.model.Crash;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
@@ -13,8 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,12 +25,6 @@ public final class LogParser {
       "The text holds more than one crash. Only the first was read.";
 
   private static final int MAX_AFFIX_LENGTH = 300;
-  private static final List<ReportFormat> FORMATS =
-      List.of(
-          new RecordedFormat(),
-          new HotSpotFormat(),
-          new TombstoneFormat(),
-          new NativeImageFormat());
 
   private LogParser() {}
 
@@ -45,9 +37,9 @@ public final class LogParser {
     T read(BufferedInputStream in) throws IOException;
   }
 
-  /** Opens a file for a reader, and words whatever goes wrong. */
+  /** Opens a file for a reader, and turns each failure into a message that names the file. */
   public static <T> T read(Path file, Reader<T> reader) {
-    try (var in = new BufferedInputStream(new Unseekable(Files.newInputStream(file)))) {
+    try (var in = buffered(Files.newInputStream(file))) {
       return reader.read(in);
     } catch (NoSuchFileException e) {
       throw new UnreadableFileException(file.toString(), "no such file", e);
@@ -58,63 +50,79 @@ public final class LogParser {
     }
   }
 
-  /** Reads plain or gzip bytes, and leaves the stream open. */
+  /** Like {@link #read(Path, Reader)}, for a stream, which is left open. */
+  public static <T> T read(String name, InputStream in, Reader<T> reader) {
+    try {
+      return reader.read(buffered(in));
+    } catch (IOException e) {
+      throw new UnreadableFileException(name, "cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /** Reads plain or gzip text, refuses a dump, and leaves the stream open. */
   public static ParsedLog parse(String name, InputStream in) {
+    return read(
+        name,
+        in,
+        buffered -> {
+          if (DumpFile.isAtStart(buffered)) {
+            throw isADump(name);
+          }
+          return parseText(name, buffered);
+        });
+  }
+
+  /** Reads bytes that are already decompressed, of whatever size the caller allows. */
+  public static ParsedLog parse(String name, byte[] bytes) {
+    if (DumpFile.isStart(bytes)) {
+      throw isADump(name);
+    }
+    return parseRaw(name, LogText.rawOf(bytes));
+  }
+
+  /** Reads plain or gzip text from a stream that is known to be no dump. */
+  public static ParsedLog parseText(String name, InputStream in) {
     byte[] bytes = readAll(name, in);
-    if (startsWith(bytes, 0x1f, 0x8b)) {
+    if (bytes.length >= 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b) {
       try (InputStream inflated = new GZIPInputStream(new ByteArrayInputStream(bytes))) {
         bytes = readAll(name + " (gzip)", inflated);
       } catch (IOException e) {
         throw new UnreadableFileException(name, "damaged gzip header", e);
       }
     }
-    return parse(name, bytes);
+    return parseRaw(name, LogText.rawOf(bytes));
   }
 
-  /** Reads bytes that are already decompressed, of whatever size the caller allows. */
-  public static ParsedLog parse(String name, byte[] bytes) {
-    refuseDump(name, bytes);
-    String given = LogText.rawOf(bytes);
-    Crash apple = AppleReport.read(name, given);
-    String raw =
-        apple != null
-            ? LogText.encoded(CrashText.of(apple))
-            : LogExports.unwrap(given, LogParser::hasLandmark);
-    LogText plain = new LogText(name, raw, List.of(), null);
-    for (ReportFormat format : FORMATS) {
-      List<Integer> found = new ArrayList<>();
-      for (String landmark : format.landmarks()) {
-        int at = raw.indexOf(landmark);
-        if (at >= 0) {
-          found.add(at);
-        }
-      }
-      if (!found.isEmpty() && format.claims(raw)) {
-        return parse(format, plain, found);
+  private static ParsedLog parseRaw(String name, String given) {
+    String raw = LogExports.unwrap(given, LogParser::hasMarker);
+    LogText plain = LogText.plain(name, raw);
+    for (ReportFormat format : ReportFormat.values()) {
+      if (format.recognises(raw)) {
+        return parse(
+            format,
+            plain,
+            format.markers.stream().map(raw::indexOf).filter(at -> at >= 0).toList());
       }
     }
-    for (ReportFormat format : FORMATS) {
-      Pattern start = format.frameStart();
-      Matcher frame = start == null ? null : start.matcher(raw);
-      if (frame != null && frame.find()) {
-        return parse(format, plain, List.of(frame.start()));
+    for (ReportFormat format : ReportFormat.values()) {
+      int frame = format.firstFrameIn(raw);
+      if (frame >= 0) {
+        return parse(format, plain, List.of(frame));
       }
     }
     throw notAReport(plain);
   }
 
-  /** Refuses bytes that start as a core or a minidump does. */
-  private static void refuseDump(String name, byte[] start) {
-    if (DumpFile.isStart(start)) {
-      throw new UnreadableFileException(
-          name,
-          "is a core or a minidump, which holds a process's memory and is never uploaded. Send its text: stackdecoder report FILE > crash.txt");
-    }
+  private static UnreadableFileException isADump(String name) {
+    return new UnreadableFileException(
+        name,
+        "is a core or a minidump, which holds a process's memory and is never uploaded. Send its text: stackdecoder report FILE > crash.txt");
   }
 
-  private static ParsedLog parse(ReportFormat format, LogText plain, List<Integer> landmarks) {
+  /** Takes offsets at which a line of the format starts, to learn a logger's prefixes from them. */
+  private static ParsedLog parse(ReportFormat format, LogText plain, List<Integer> lineStarts) {
     List<LineAffix> prefixes = new ArrayList<>();
-    for (int at : landmarks) {
+    for (int at : lineStarts) {
       String before = plain.raw().substring(Math.min(at, plain.startOfLine(at)), at);
       if (before.stripLeading().startsWith("{\"")) {
         throw new UnreadableFileException(
@@ -141,8 +149,8 @@ public final class LogParser {
     return log;
   }
 
-  private static boolean hasLandmark(String text) {
-    return FORMATS.stream().flatMap(format -> format.landmarks().stream()).anyMatch(text::contains);
+  private static boolean hasMarker(String text) {
+    return Stream.of(ReportFormat.values()).anyMatch(format -> format.hasMarkerIn(text));
   }
 
   private static @Nullable LineAffix suffix(ReportFormat format, LogText plain) {
@@ -179,7 +187,6 @@ public final class LogParser {
   private static byte[] readAll(String name, InputStream in) {
     try {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      refuseDump(name, bytes);
       if (bytes.length > MAX_BYTES) {
         throw new UnreadableFileException(name, "larger than 64 MiB, the limit for a crash report");
       }
@@ -189,19 +196,14 @@ public final class LogParser {
     }
   }
 
-  private static boolean startsWith(byte[] bytes, int first, int second) {
-    return bytes.length >= 2 && bytes[0] == (byte) first && bytes[1] == (byte) second;
-  }
-
-  /** Asking a pipe how much is available fails on JDK 17, and a buffered stream would ask. */
-  private static final class Unseekable extends FilterInputStream {
-    Unseekable(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int available() {
-      return 0;
-    }
+  /** A buffered stream asks how much is available, which fails for a pipe on JDK 17. */
+  private static BufferedInputStream buffered(InputStream in) {
+    return new BufferedInputStream(
+        new FilterInputStream(in) {
+          @Override
+          public int available() {
+            return 0;
+          }
+        });
   }
 }

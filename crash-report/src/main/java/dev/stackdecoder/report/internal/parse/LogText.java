@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * those of the file and bytes in any encoding survive; {@link #unicode} decodes a value.
  */
 public final class LogText {
-  public static final String NO_BREAK_SPACE = "\u00c2\u00a0";
+  static final String NO_BREAK_SPACE = "\u00c2\u00a0";
   static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
   private final String name;
@@ -44,11 +44,16 @@ public final class LogText {
     }
   }
 
-  public LogText(String name, String raw, List<LineAffix> prefixes, @Nullable LineAffix suffix) {
+  LogText(String name, String raw, List<LineAffix> prefixes, @Nullable LineAffix suffix) {
     this.name = name;
     this.raw = raw;
     this.prefixes = prefixes;
     this.suffix = suffix;
+  }
+
+  /** A text whose lines have no logger's prefix or suffix. */
+  public static LogText plain(String name, String raw) {
+    return new LogText(name, raw, List.of(), null);
   }
 
   /** What messages call this report. */
@@ -69,7 +74,7 @@ public final class LogText {
   }
 
   /** The start of the line that holds an offset. */
-  public int startOfLine(int offset) {
+  int startOfLine(int offset) {
     int start = offset;
     while (start > 0 && !isBreak(raw.charAt(start - 1))) {
       start--;

@@ -2,15 +2,21 @@ package dev.stackdecoder.report.internal.parse;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.stackdecoder.Identity;
 import dev.stackdecoder.report.internal.model.Crash;
 import dev.stackdecoder.report.internal.model.Mapping;
+import dev.stackdecoder.report.internal.model.ModuleMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A line under {@code Dynamic libraries:}, in the form of any operating system. */
+/**
+ * A line under {@code Dynamic libraries:} of any operating system, or under our {@code Build ids:}.
+ */
 public final class MappingLine {
+  static final String BUILD_IDS = "Build ids:";
+
   private static final String DELETED = " (deleted)";
   private static final int MAX_LINE_LENGTH = 8192;
 
@@ -92,5 +98,19 @@ public final class MappingLine {
     String plain = deleted ? path.substring(0, path.length() - DELETED.length()) : path;
     return new Mapping(
         start, end, permissions, offset, node, LogText.unicode(plain.trim()), deleted);
+  }
+
+  static String of(ModuleMap.BuildId module) {
+    return Crash.address(module.base()) + " " + module.identity() + " " + module.name();
+  }
+
+  /** {@code 0xbase kind hex name}. */
+  static ModuleMap.@Nullable BuildId parseBuildId(String line) {
+    List<String> words = Words.split(line, 4);
+    Long base = words.size() == 4 && line.startsWith("0x") ? Words.hex(words.get(0)) : null;
+    return base == null || Words.endOfHex(words.get(2), 0) != words.get(2).length()
+        ? null
+        : new ModuleMap.BuildId(
+            base, Identity.of(words.get(1), words.get(2)), LogText.unicode(words.get(3)));
   }
 }

@@ -185,7 +185,7 @@ final class NativeImageDump {
     StackFrame frame =
         open < 0
             ? null
-            : JavaFrameText.ofStackTrace(
+            : HotSpotFrameLine.ofStackTrace(
                 type, rest.substring(rest.lastIndexOf(' ', open) + 1).trim());
     boolean returnAddress = !address.equals(pc()) && (pc() != null || !address.equals(topAddress));
     if (frame == null) {
@@ -217,7 +217,7 @@ final class NativeImageDump {
         List.of(),
         // Frames that have their names are still evidence: a call precedes each.
         needsImage ? callSites : List.of(),
-        new ModuleMap(List.of(), List.of(), List.of(), null, null),
+        ModuleMap.of(List.of(), List.of()),
         stackDump.memory(),
         List.of(),
         List.of(),
@@ -252,9 +252,7 @@ final class NativeImageDump {
 
   private @Nullable Failure failure() {
     if (banner == null) {
-      return fatalError == null
-          ? null
-          : new Failure(Failure.Kind.INTERNAL_ERROR, null, null, fatalError, null, null);
+      return fatalError == null ? null : Failure.of(Failure.Kind.INTERNAL_ERROR, null, fatalError);
     }
     String details = siginfo == null ? banner : siginfo;
     Long number = Words.decimalAfter(details, siginfo == null ? "signal " : "si_signo: ");

@@ -8,8 +8,7 @@ import dev.stackdecoder.report.internal.model.Crash;
 public record ParsedLog(Crash crash, LogText text, FramePositions positions) {
   /** Whether it is in our own text form, whatever format the crash was first read from. */
   public boolean isRecorded() {
-    ReportFormat ours = new RecordedFormat();
-    return ours.landmarks().stream().anyMatch(text.raw()::contains) && ours.claims(text.raw());
+    return ReportFormat.RECORDED.recognises(text.raw());
   }
 
   /** The text as it came, or in UTF-8 if it was UTF-16. */

@@ -101,9 +101,7 @@ final class RecordedLog {
     } else if (bare.startsWith("Current thread:")) {
       current = ThreadLine.parse(Words.after(bare, "Current thread:"));
     } else if (bare.startsWith("Stack: [0x")) {
-      Long start = Words.hexAfter(bare, "[0x");
-      Long end = Words.hexAfter(bare, ",0x");
-      stackBounds = start == null || end == null ? null : new MachineState.Range(start, end);
+      stackBounds = HotSpotLog.stackBounds(bare);
       sp = Words.hexAfter(bare, "sp=0x");
     } else if (bare.startsWith(CrashText.CLASS_PATH)) {
       classPath = LogText.unicode(Words.after(bare, CrashText.CLASS_PATH));
@@ -122,7 +120,7 @@ final class RecordedLog {
       case "Java frames:" -> Section.JAVA_FRAMES;
       case "Java Threads:" -> Section.THREADS;
       case "Dynamic libraries:" -> Section.LIBRARIES;
-      case BuildIdLine.HEADING -> Section.BUILD_IDS;
+      case MappingLine.BUILD_IDS -> Section.BUILD_IDS;
       default -> null;
     };
   }
@@ -140,7 +138,7 @@ final class RecordedLog {
       case JAVA_FRAMES -> readFrame(line, bare, javaFrames);
       case THREADS -> readThread(line, bare);
       case LIBRARIES -> add(mappings, line.isUnfinished() ? null : MappingLine.parse(bare));
-      case BUILD_IDS -> add(buildIds, line.isUnfinished() ? null : BuildIdLine.parse(bare));
+      case BUILD_IDS -> add(buildIds, line.isUnfinished() ? null : MappingLine.parseBuildId(bare));
       case BEFORE, FACTS -> false;
     };
   }
@@ -200,7 +198,8 @@ final class RecordedLog {
       return listed.add(ThreadStack.of(label, false, first.frames(), first.remarks()));
     } else if (label != null) {
       sharing = sharers-- > 0;
-      // The crashed thread is listed first, or without a version is known by running.
+      // The crashed thread is listed first. The first release listed it anywhere, as RUNNABLE.
+
       boolean crashed =
           current != null
               && !crashedIsListed
@@ -211,8 +210,8 @@ final class RecordedLog {
     } else if (listed.isEmpty()) {
       return false;
     }
-    // The crashed thread has its frames above. Here it has its signal handler's, or in the first
-    // release where the report was asked for.
+    // The crashed thread's stack is in its own section. Under its line here stand its signal
+    // handler's frames or, in an error report, the "at" lines that asked for the report.
     sharers = 0;
     ThreadStack thread = listed.get(listed.size() - 1);
     if (!(thread.crashed() && bare.startsWith("at ")) && readFrame(line, bare, thread.frames())) {
@@ -258,7 +257,7 @@ final class RecordedLog {
             : Words.decimalAfter(stamp, ", pid ");
     List<ThreadStack> threads = threads(pc);
     StackFrame top = problematic;
-    // Its line in the header has no inlined calls, and the one in the stack has.
+    // The header's line lacks the inlined calls, so the stack's top frame takes its place.
     if (top != null && threads.get(0).frames().get(0) instanceof StackFrame.Native code) {
       top = positions.replace(top, code.exact());
     }

@@ -35,19 +35,19 @@ public final class Advice {
 
   private Advice() {}
 
-  public static Owner owner(Crash log, ModuleName module) {
-    List<LoadedModule> loaded = log.modules().loaded(module);
+  public static Owner owner(Crash crash, ModuleName module) {
+    List<LoadedModule> loaded = crash.modules().loaded(module);
     String path = module.path() != null || loaded.isEmpty() ? module.path() : loaded.get(0).path();
     if (module.isVm()) {
       return Owner.JDK;
     }
-    return owner(log, path == null ? module.name() : path);
+    return owner(crash, path == null ? module.name() : path);
   }
 
   /** From a library's path, or from its name where a report lists no paths. */
-  public static Owner owner(Crash log, String path) {
+  public static Owner owner(Crash crash, String path) {
     String file = path.replace('\\', '/').toLowerCase(Locale.ROOT);
-    String home = jdkHome(log);
+    String home = jdkHome(crash);
     boolean nameOnly = !file.contains("/");
     // Apple's reports have a star in place of a user's folders.
     boolean noFolder = nameOnly || file.contains("/*/");
@@ -65,8 +65,8 @@ public final class Advice {
   }
 
   /** The folder above {@code lib} or {@code bin} that holds the VM's library. */
-  private static @Nullable String jdkHome(Crash log) {
-    String vm = log.modules().vmPath();
+  private static @Nullable String jdkHome(Crash crash) {
+    String vm = crash.modules().vmPath();
     String path = vm == null ? "" : vm.replace('\\', '/').toLowerCase(Locale.ROOT);
     int end = Math.max(path.lastIndexOf("/lib/"), path.lastIndexOf("/bin/"));
     return end <= "/usr".length() ? null : path.substring(0, end + 1);
@@ -78,9 +78,9 @@ public final class Advice {
    * @param used the right binary, if it was found, so that only debug information is missing
    */
   static @Nullable Reason on(
-      Crash log, ModuleName module, @Nullable ModuleFile used, Status status) {
-    String path = log.modules().path(module);
-    Owner owner = owner(log, module);
+      Crash crash, ModuleName module, @Nullable ModuleFile used, Status status) {
+    String path = crash.modules().path(module);
+    Owner owner = owner(crash, module);
     String archive = used == null ? null : used.archive();
     if (status == Status.MODULE_AMBIGUOUS) {
       return null;
@@ -97,21 +97,21 @@ public final class Advice {
       return supply("the executable, built with -g");
     }
     boolean haveBinary = used != null;
-    Os os = log.platform().os();
+    Os os = crash.platform().os();
     return switch (owner) {
-      case JDK -> jdk(log, path == null ? "" : path, haveBinary);
+      case JDK -> jdk(crash, path == null ? "" : path, haveBinary);
       case SYSTEM -> system(os, module, haveBinary);
       case APPLICATION -> application(os, module, haveBinary);
     };
   }
 
-  private static Reason jdk(Crash log, String path, boolean haveBinary) {
-    Platform platform = log.platform();
+  private static Reason jdk(Crash crash, String path, boolean haveBinary) {
+    Platform platform = crash.platform();
     String name = Objects.requireNonNullElse(platform.runtimeName(), "");
     String version = Objects.requireNonNullElse(platform.version(), "of the same build");
     String all = (name + " " + version + " " + platform.vmInfo()).toLowerCase(Locale.ROOT);
     int major = platform.major();
-    JdkRelease.Vendor vendor = JdkRelease.vendor(log);
+    JdkRelease.Vendor vendor = JdkRelease.vendor(crash);
     String symbols;
     if (vendor != null) {
       symbols =
@@ -122,7 +122,7 @@ public final class Advice {
                 case JETBRAINS -> "the debug symbols of JetBrains Runtime ";
               }
               + version;
-      JdkRelease release = JdkRelease.of(log);
+      JdkRelease release = JdkRelease.of(crash);
       if (release != null) {
         return download(release, symbols, haveBinary);
       }

@@ -72,8 +72,8 @@ final class JdkFiles {
   }
 
   /**
-   * Only the VM's library tells who built it and when. The small libraries of two vendors' builds
-   * may look alike to a report, so it speaks for them all.
+   * Only the VM's library says who built a JDK and when. A report cannot tell two vendors' builds
+   * of the small libraries apart, so a JDK is searched only if its VM fits.
    */
   private boolean mayHaveTheVm(Path home) {
     for (String name : List.of("libjvm.so", "libjvm.dylib", "jvm.dll")) {

@@ -22,23 +22,25 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one way from a path in a report to a file of this machine. It is closed for an upload. */
+/**
+ * Turns the paths in a report into files of this machine. For an untrusted report it finds none.
+ */
 final class LocalFiles {
 
-  private final Crash log;
+  private final Crash crash;
   private final ResolveOptions options;
   private final UserFolders user = UserFolders.current();
 
   private @Nullable List<Path> classPath;
-  private @Nullable RepositoryJars standIns;
+  private @Nullable RepositoryJars repositoryCopies;
   private @Nullable JdkFiles jdk;
 
-  LocalFiles(Crash log, ResolveOptions options) {
-    this.log = log;
+  LocalFiles(Crash crash, ResolveOptions options) {
+    this.crash = crash;
     this.options = options;
   }
 
-  boolean isOpen() {
+  boolean isTrusted() {
     return options.local();
   }
 
@@ -47,7 +49,7 @@ final class LocalFiles {
     List<Path> named = new ArrayList<>();
     List<Path> apks = new ArrayList<>();
     Set<String> names = new LinkedHashSet<>(List.of(module.name()));
-    log.modules().loaded(module).forEach(file -> names.add(FrameText.fileName(file.path())));
+    crash.modules().loaded(module).forEach(file -> names.add(FrameText.fileName(file.path())));
     for (String path : paths(module)) {
       int apk = path.indexOf(".apk");
       if (apk >= 0) {
@@ -62,14 +64,14 @@ final class LocalFiles {
             .filter(name -> !name.endsWith(".apk"))
             .flatMap(name -> besideLog(name).stream())
             .toList();
-    boolean packaged = Advice.owner(log, module) == Advice.Owner.APPLICATION;
+    boolean packaged = Advice.owner(crash, module) == Advice.Owner.APPLICATION;
     return new FileQuery(
         false,
         module.name(),
         named,
         nearby,
         List.copyOf(names),
-        log.modules().identity(module),
+        crash.modules().identity(module),
         OptionalInt.empty(),
         () -> packaged ? Stream.concat(jars(module).stream(), apks.stream()).toList() : apks,
         packaged,
@@ -78,10 +80,10 @@ final class LocalFiles {
 
   private Set<Path> jars(ModuleName module) {
     Set<Path> jars = new LinkedHashSet<>(classPath());
-    if (isOpen()) {
+    if (isTrusted()) {
       // A copy of a jar that is on the class path would only take its place in the report.
       Set<Long> sizes = jars.stream().map(jar -> jar.toFile().length()).collect(Collectors.toSet());
-      standIns().mayHold(module).stream()
+      repositoryCopies().mayHold(module).stream()
           .filter(jar -> !sizes.contains(jar.toFile().length()))
           .forEach(jars::add);
     }
@@ -90,11 +92,11 @@ final class LocalFiles {
 
   /** Further places for a library of the JDK; null for another module, and for an upload. */
   @Nullable JdkFiles jdkOf(Engine engine, ModuleName module) {
-    if (!isOpen() || Advice.owner(log, module) != Advice.Owner.JDK) {
+    if (!isTrusted() || Advice.owner(crash, module) != Advice.Owner.JDK) {
       return null;
     }
     if (jdk == null) {
-      jdk = new JdkFiles(engine, log, user);
+      jdk = new JdkFiles(engine, crash, user);
     }
     return jdk;
   }
@@ -102,7 +104,7 @@ final class LocalFiles {
   /** Where that query leads, to follow "looked for". */
   List<String> places(ModuleName module, FileQuery query) {
     List<String> places = new ArrayList<>();
-    if (isOpen()) {
+    if (isTrusted()) {
       paths(module).forEach(path -> places.add("at " + path));
     }
     if (options.logFolder() != null) {
@@ -111,17 +113,17 @@ final class LocalFiles {
     if (query.packaged() && !classPath().isEmpty()) {
       places.add("in the jars of its class path");
     }
-    if (isOpen() && query.packaged() && classPath().size() < log.classPath().size()) {
+    if (isTrusted() && query.packaged() && classPath().size() < crash.classPath().size()) {
       places.add("in the local Maven repository and Gradle's cache");
     }
-    if (isOpen() && Advice.owner(log, module) == Advice.Owner.JDK) {
+    if (isTrusted() && Advice.owner(crash, module) == Advice.Owner.JDK) {
       places.add("among the installed JDKs");
     }
     return places;
   }
 
   private List<String> paths(ModuleName module) {
-    Stream<String> listed = log.modules().loaded(module).stream().map(this::realPath);
+    Stream<String> listed = crash.modules().loaded(module).stream().map(this::realPath);
     return Stream.concat(Stream.ofNullable(module.path()), listed).distinct().toList();
   }
 
@@ -132,7 +134,7 @@ final class LocalFiles {
   }
 
   private Crash withRealPaths() {
-    return requireNonNullElse(options.unscrubbed(), log);
+    return requireNonNullElse(options.unscrubbed(), crash);
   }
 
   /** The regular file at a path that the report names. */
@@ -168,28 +170,28 @@ final class LocalFiles {
 
   /** Stand-ins for the jars that the report names and that are not there. */
   List<Path> repositoryJars() {
-    return isOpen() ? standIns().all() : List.of();
+    return isTrusted() ? repositoryCopies().all() : List.of();
   }
 
   List<String> snapshotNotes(Set<String> classes) {
-    return isOpen() ? standIns().snapshotNotes(classes) : List.of();
+    return isTrusted() ? repositoryCopies().snapshotNotes(classes) : List.of();
   }
 
-  private RepositoryJars standIns() {
-    if (standIns == null) {
-      standIns =
+  private RepositoryJars repositoryCopies() {
+    if (repositoryCopies == null) {
+      repositoryCopies =
           new RepositoryJars(
               withRealPaths(),
               classPath(),
               jar -> !named(jar).isEmpty() || !besideLog(jar).isEmpty(),
               user);
     }
-    return standIns;
+    return repositoryCopies;
   }
 
   /** A report has no working directory, so a relative path starts at the report's folder. */
   private List<Path> resolve(String text) {
-    String path = log.platform().os() == Os.WINDOWS ? text.replace('\\', '/') : text;
+    String path = crash.platform().os() == Os.WINDOWS ? text.replace('\\', '/') : text;
     Path folder = requireNonNullElse(options.logFolder(), Path.of(""));
     return options.local() ? Folders.resolve(folder, path) : List.of();
   }

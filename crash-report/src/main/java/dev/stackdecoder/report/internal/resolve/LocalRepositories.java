@@ -37,9 +37,9 @@ final class LocalRepositories {
   List<Path> jars(Collection<String> paths) {
     Set<Path> found = new LinkedHashSet<>();
     for (String path : paths) {
-      List<Path> namesakes = named(FrameText.fileName(path));
-      List<Path> ofItsGroup = namesakes.stream().filter(jar -> namesGroup(path, jar)).toList();
-      found.addAll(ofItsGroup.isEmpty() ? namesakes : ofItsGroup);
+      List<Path> sameName = named(FrameText.fileName(path));
+      List<Path> ofItsGroup = sameName.stream().filter(jar -> namesGroup(path, jar)).toList();
+      found.addAll(ofItsGroup.isEmpty() ? sameName : ofItsGroup);
     }
     return List.copyOf(found);
   }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class ModuleAnswers {
   private static final int COMPARED_CODE = 128;
 
-  private final Crash log;
+  private final Crash crash;
   private final ModuleName module;
   private final Selection selection;
   private final boolean showPaths;
@@ -69,12 +69,12 @@ final class ModuleAnswers {
 
   ModuleAnswers(
       Engine engine,
-      Crash log,
+      Crash crash,
       ModuleName module,
       Selection selection,
       List<StackFrame.Native> frames,
       boolean showPaths) {
-    this.log = log;
+    this.crash = crash;
     this.module = module;
     this.selection = selection;
     this.showPaths = showPaths;
@@ -129,7 +129,7 @@ final class ModuleAnswers {
 
   /** A tombstone has moved each return address back into its call. */
   private long returnOffset(StackFrame.Native caller) {
-    int moved = caller.returnAddress() ? 0 : log.platform().cpu() == Cpu.AARCH64 ? 4 : 1;
+    int moved = caller.returnAddress() ? 0 : crash.platform().cpu() == Cpu.AARCH64 ? 4 : 1;
     return caller.address() + moved + files.get(0).checked().verdict().shift();
   }
 
@@ -148,9 +148,9 @@ final class ModuleAnswers {
               + name(best)
               + ": the runtime misread the stack, or the file is another build");
     }
-    // A build id is that of the file with the top frame, and says nothing of its namesake.
+    // With two loaded files of one name, the match holds only for the one with the top frame.
     if (frame.returnAddress()
-        && log.modules().isLoadedTwice(module)
+        && crash.modules().isLoadedTwice(module)
         && CallSites.followsNoCall(best.image(), best.virtualAddress(frame))) {
       return unresolved(
           frame,
@@ -173,7 +173,7 @@ final class ModuleAnswers {
     return answer;
   }
 
-  /** Files with one identity have been reduced to one. Without identities, the code tells. */
+  /** The constructor keeps one file for each identity. Files without one are compared by code. */
   private static boolean areTwoBuilds(OpenFile one, OpenFile other, StackFrame.Native frame) {
     if (one.identity() != null && other.identity() != null) {
       return true;
@@ -190,7 +190,7 @@ final class ModuleAnswers {
         : file.decoder().decode(offset);
   }
 
-  /** A copy of the same build may merely know less. Another build must say the same. */
+  /** Whether two answers conflict. A copy of the same build may lack what the richer file has. */
   private static boolean differ(DecodedFrame richer, DecodedFrame other, boolean twoBuilds) {
     if (richer.status() != Status.RESOLVED || (other.status() != Status.RESOLVED && !twoBuilds)) {
       return false;
@@ -208,7 +208,7 @@ final class ModuleAnswers {
   /** Whether the printed name is that of a function which ends before the frame's own starts. */
   private boolean isNamedAfterNeighbour(StackFrame.Native frame, Frame answer) {
     PrintedName printed = frame.printed();
-    if (printed != null && printed.isMerelyNearest(log.platform().os(), frame.address())) {
+    if (printed != null && printed.isMerelyNearest(crash.platform().os(), frame.address())) {
       return true;
     }
     if (!selection.isConfirmed()
@@ -235,7 +235,7 @@ final class ModuleAnswers {
   ModuleReport report() {
     OpenFile best = files.isEmpty() ? null : files.get(0);
     return ModuleReport.of(
-        log,
+        crash,
         module,
         selection,
         best == null ? null : best.decoder(),

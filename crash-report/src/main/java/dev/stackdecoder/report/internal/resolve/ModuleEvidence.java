@@ -24,13 +24,13 @@ public final class ModuleEvidence {
 
   private ModuleEvidence() {}
 
-  public static Evidence of(Crash log, ModuleName module, List<StackFrame.Native> frames) {
-    List<LoadedModule> loaded = log.modules().loaded(module);
+  public static Evidence of(Crash crash, ModuleName module, List<StackFrame.Native> frames) {
+    List<LoadedModule> loaded = crash.modules().loaded(module);
     LoadedModule only = loaded.size() == 1 && loaded.get(0).startsAtBase() ? loaded.get(0) : null;
     List<Evidence.Mapped> mappings = new ArrayList<>();
     long imageSize = 0;
+    long base = only == null ? 0 : only.start();
     for (Mapping mapping : only == null ? List.<Mapping>of() : only.mappings()) {
-      long base = only == null ? 0 : only.start();
       if (mapping.permissions() == null) {
         imageSize = mapping.end() - base;
       } else {
@@ -43,25 +43,25 @@ public final class ModuleEvidence {
                 mapping.allows('w')));
       }
     }
-    Platform platform = log.platform();
+    Platform platform = crash.platform();
     return new Evidence(
         platform.os(),
         platform.cpu(),
-        log.modules().identity(module),
+        crash.modules().identity(module),
         module.addressing(),
-        log.modules().base(module),
+        crash.modules().base(module),
         frames.stream().map(ModuleEvidence::site).toList(),
-        only == null ? List.of() : stackPointers(log, only),
-        code(log, module),
+        only == null ? List.of() : stackPointers(crash, only),
+        code(crash, module),
         mappings,
         imageSize,
         module.isVm() ? platform.vmInfo() : null,
         module.isVm() ? platform.version() : null);
   }
 
-  private static List<Long> stackPointers(Crash log, LoadedModule module) {
-    Long sp = log.machine().sp();
-    Cpu cpu = log.platform().cpu();
+  private static List<Long> stackPointers(Crash crash, LoadedModule module) {
+    Long sp = crash.machine().sp();
+    Cpu cpu = crash.platform().cpu();
     List<Long> offsets = new ArrayList<>();
     if (sp == null || (cpu != Cpu.X86_64 && cpu != Cpu.AARCH64)) {
       return offsets;
@@ -69,7 +69,7 @@ public final class ModuleEvidence {
     for (int at = 0;
         at < STACK_BYTES && offsets.size() < MAX_STACK_POINTERS;
         at += cpu.wordSize()) {
-      Long word = cpu.pointerAt(log.memory(), sp + at);
+      Long word = cpu.pointerAt(crash.memory(), sp + at);
       if (word != null
           && module.mappings().stream()
               .anyMatch(mapping -> mapping.contains(word) && mapping.allows('x'))) {
@@ -91,22 +91,22 @@ public final class ModuleEvidence {
   }
 
   /** The dump of instructions, if it surrounds the top frame and that lies in this module. */
-  private static Evidence.@Nullable Code code(Crash log, ModuleName module) {
-    MemoryDump dump = log.machine().instructions();
+  private static Evidence.@Nullable Code code(Crash crash, ModuleName module) {
+    MemoryDump dump = crash.machine().instructions();
     if (dump != null && module.addressing() == Addressing.ABSOLUTE) {
-      return new Evidence.Code(dump.start(), dump.bytes());
+      return new Evidence.Code(dump.start(), dump.bytes(), false);
     }
-    Long base = log.modules().base(module);
+    Long base = crash.modules().base(module);
     if (dump == null
         || base == null
-        || log.stack().isEmpty()
-        || !(log.stack().get(0) instanceof StackFrame.Native top)
+        || crash.stack().isEmpty()
+        || !(crash.stack().get(0) instanceof StackFrame.Native top)
         || !module.equals(top.module())) {
       return null;
     }
     long distance = base + top.address() - dump.start();
     return distance >= 0 && distance <= 4096
-        ? new Evidence.Code(dump.start() - base, dump.bytes())
+        ? new Evidence.Code(dump.start() - base, dump.bytes(), false)
         : null;
   }
 }

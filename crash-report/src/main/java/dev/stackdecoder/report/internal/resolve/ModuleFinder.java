@@ -6,7 +6,6 @@ import dev.stackdecoder.core.internal.match.Evidence;
 import dev.stackdecoder.report.internal.model.Crash;
 import dev.stackdecoder.report.internal.model.ModuleName;
 import dev.stackdecoder.report.internal.model.StackFrame;
-import dev.stackdecoder.report.internal.snapshot.ProcessFiles;
 import dev.stackdecoder.spi.Unwinder;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the files of a crash's modules, and searches for each only once. */
-final class ModuleFinder implements ProcessFiles {
+final class ModuleFinder implements StackWalk.Modules {
   private final Engine engine;
   private final Crash crash;
   private final LocalFiles local;
@@ -73,8 +72,8 @@ final class ModuleFinder implements ProcessFiles {
     return snapshot == null ? search.apply(evidence) : snapshot.find(evidence, search);
   }
 
-  @Override
-  public @Nullable String function(StackFrame.Native frame) {
+  /** The name of a frame's function in a confirmed file; null if it is unknown. */
+  @Nullable String function(StackFrame.Native frame) {
     return functions.computeIfAbsent(frame, each -> Optional.ofNullable(lookUp(each))).orElse(null);
   }
 

@@ -93,7 +93,8 @@ final class ModuleSearch extends Source.Search {
     int fewestMisses = fitting.stream().mapToInt(ModuleSearch::misses).min().orElseThrow();
     fitting.removeIf(file -> misses(file) > fewestMisses);
     if (best != Match.NAME_ONLY && fitting.get(0).file().archive() == null) {
-      // Developers run a published jar with their own build of its library.
+      // A developer may run a published jar with their own build of its library. The jar's
+      // classes are then right, though its copy of the library was refused.
       archives.clear();
     }
     return new Selection(List.copyOf(fitting), Status.RESOLVED, "", otherArchives());
@@ -178,8 +179,8 @@ final class ModuleSearch extends Source.Search {
         refusedIdentities.add(image.identity());
       }
       if (expected || (arbitraryName && !refused.otherPlatform() && library.isBuildOfIt(file))) {
-        (refused.otherPlatform() ? otherPlatforms : otherBuilds)
-            .add(describe(file) + " " + refused.reason());
+        List<String> reasons = refused.otherPlatform() ? otherPlatforms : otherBuilds;
+        reasons.add(describe(file) + " " + refused.reason());
         if (archive != null && !refused.otherPlatform()) {
           archives.putIfAbsent(archive, false);
         }
@@ -189,13 +190,13 @@ final class ModuleSearch extends Source.Search {
 
   private boolean suffices(Claim claim, Verdict.Fits fits) {
     return switch (claim) {
-      case PATH, NAME, IDENTITY -> local.isOpen() || fits.match() != Match.NAME_ONLY;
+      case PATH, NAME, IDENTITY -> local.isTrusted() || fits.match() != Match.NAME_ONLY;
       case NEARBY -> fits.match() != Match.NAME_ONLY;
       case CONTENT -> arbitraryName ? fits.conclusive() : fits.match() == Match.CODE_BYTES;
     };
   }
 
-  /** A debug file has no code to contradict the report with, so its binary speaks for it. */
+  /** A debug file has no code to check, so it is refused when its binary was. */
   private boolean isDebugFileOfRefusedBuild(Checked checked) {
     ModuleFile file = checked.file();
     return !file.has(Image.Content.CODE)
@@ -205,7 +206,7 @@ final class ModuleSearch extends Source.Search {
 
   /** Whoever uploads a report learns no paths of this machine. */
   private String describe(ModuleFile file) {
-    return local.isOpen() ? file.toString() : "a stored " + file.name();
+    return local.isTrusted() ? file.toString() : "a stored " + file.name();
   }
 
   private Selection failure() {
@@ -229,7 +230,7 @@ final class ModuleSearch extends Source.Search {
     engine
         .sources()
         .inOrder()
-        .forEach(source -> places.addAll(source.places(query, local.isOpen())));
+        .forEach(source -> places.addAll(source.places(query, local.isTrusted())));
     Identity identity = query.identity();
     return (arbitraryName && identity == null
             ? "a binary with its content"
@@ -241,8 +242,8 @@ final class ModuleSearch extends Source.Search {
   private Selection failure(Status status, String reason) {
     // A place that could not be searched may hold the right file.
     String unsearched =
-        problems.isEmpty() || !local.isOpen() ? "" : ". " + String.join("; ", problems);
-    // Every frame of the module repeats it.
+        problems.isEmpty() || !local.isTrusted() ? "" : ". " + String.join("; ", problems);
+    // The reason is cut because every frame of the module repeats it.
     return new Selection(List.of(), status, cut(reason) + cut(unsearched), otherArchives());
   }
 

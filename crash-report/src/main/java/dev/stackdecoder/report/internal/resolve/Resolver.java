@@ -17,8 +17,8 @@ import dev.stackdecoder.report.internal.model.Platform;
 import dev.stackdecoder.report.internal.model.StackFrame;
 import dev.stackdecoder.report.internal.model.ThreadLabel;
 import dev.stackdecoder.report.internal.model.ThreadStack;
-import dev.stackdecoder.report.internal.snapshot.Outline;
 import dev.stackdecoder.report.internal.snapshot.Recorder;
+import dev.stackdecoder.report.internal.snapshot.SnapshotOutline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,13 +62,15 @@ public final class Resolver {
     Engine engine = Engine.of(symbolizer);
     SnapshotFiles files = new SnapshotFiles(snapshot, engine);
     try {
-      // Each step knows more that helps to find files: first the modules, then the class path.
-      Crash bare = Outline.of(snapshot);
+      // Reading the JVM may need its library. The JVM then gives the class path, which leads to
+      // more.
+      Crash bare = SnapshotOutline.of(snapshot);
       Recorder recorder = new Recorder(snapshot, bare, finder(engine, bare, options, files));
-      Crash crash = recorder.record(finder(engine, recorder.outline(), options, files));
+      ModuleFinder finder = finder(engine, recorder.outline(), options, files);
+      Crash crash = recorder.record(finder, finder::function);
       return new Resolver(engine, crash, options, files).run();
     } finally {
-      // A decoder may be reading an image in that memory.
+      // Cached decoders may point into the snapshot's memory, which the caller is about to close.
       engine.forgetModules();
     }
   }
@@ -104,7 +106,7 @@ public final class Resolver {
     openModules(all);
     JavaLines lines = javaLines();
     // Whoever uploads a report learns no paths of this machine.
-    if (local.isOpen()) {
+    if (local.isTrusted()) {
       notes.addAll(lines.notes());
     }
     ReportFrame top = problematic == null ? null : answer(problematic, lines);
@@ -175,11 +177,11 @@ public final class Resolver {
 
   private List<Long> unwind(ThreadStack thread) {
     Platform platform = crash.platform();
-    StackWalk.Result walk =
-        !crash.memory().equals(Memory.NONE)
-                && engine.backends().unwinds(platform.os(), platform.cpu())
-            ? ThreadUnwinding.walk(crash, thread, crash.memory(), finder)
-            : null;
+    if (crash.memory().equals(Memory.NONE)
+        || !engine.backends().unwinds(platform.os(), platform.cpu())) {
+      return List.of();
+    }
+    StackWalk.Result walk = ThreadUnwinding.walk(crash, thread, crash.memory(), finder);
     if (walk == null) {
       return List.of();
     }
@@ -221,7 +223,7 @@ public final class Resolver {
           selections.add(selection);
           modules.put(
               module,
-              new ModuleAnswers(engine, crash, module, selection, itsFrames, local.isOpen()));
+              new ModuleAnswers(engine, crash, module, selection, itsFrames, local.isTrusted()));
         });
   }
 
@@ -241,7 +243,7 @@ public final class Resolver {
     return new JavaLines(crash, local.classPath(), roots, jarsWithOtherLibraries());
   }
 
-  /** A library with a temporary name is tried against every jar, and is refused by all but one. */
+  /** The jars that hold another build of a library on the stack, and no library that was used. */
   private Set<String> jarsWithOtherLibraries() {
     Set<String> jars = new HashSet<>();
     for (Selection selection : selections) {

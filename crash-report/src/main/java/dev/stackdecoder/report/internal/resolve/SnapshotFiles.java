@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a snapshot adds to the search for a module: its bytes to check files with, and its image.
+ * Finds the modules of a dump or process: its memory checks files, and stands in for missing ones.
  */
 final class SnapshotFiles {
   private static final int SAMPLE_BYTES = 256;
@@ -40,8 +40,10 @@ final class SnapshotFiles {
   Selection find(Evidence evidence, Function<Evidence, Selection> search) {
     ProcessModule module = byBase.get(evidence.base());
     Selection selection = confirmed.get(evidence.base());
-    if (module == null || selection != null) {
-      return selection != null ? selection : search.apply(evidence);
+    if (selection != null) {
+      return selection;
+    } else if (module == null) {
+      return search.apply(evidence);
     }
     selection =
         search.apply(
@@ -72,7 +74,7 @@ final class SnapshotFiles {
       long offset = Math.max(0, frame.address() - SAMPLE_BYTES / 2);
       byte[] code = snapshot.memory().bytes(module.base() + offset, SAMPLE_BYTES);
       if (code != null && frame.address() > 0) {
-        return new Evidence.Code(offset, code);
+        return new Evidence.Code(offset, code, false);
       }
     }
     return snapshot.os() == Os.LINUX ? DumpedModules.sample(module, snapshot.memory()) : null;

@@ -8,29 +8,29 @@ import java.util.regex.Pattern;
 
 /**
  * Scrubs command lines. HotSpot quotes nothing, so any word may be the rest of the value before it.
- * Each option is therefore judged alone, by the shapes in {@code options.txt}.
+ * Each option is therefore judged alone, by the templates in {@code options.txt}.
  */
 final class Arguments {
   private static final Pattern OPTION = Pattern.compile("\\S(?:\\S|\\s++(?=[^\\s-]))*+");
   private static final Pattern WORD = Pattern.compile("[^\\s']++");
   private static final Pattern FLAG =
       Pattern.compile("(\\w++)(\\s++:?=\\s*+)(.*+)", Pattern.DOTALL);
-  private static final Shape PROGRAM = new Shape("{<unknown>|{file}}{ {secret}|}");
+  private static final LineTemplate PROGRAM = new LineTemplate("{<unknown>|{file}}{ {secret}|}");
 
   private final PrivateWords words;
-  private final BiFunction<Kind, String, String> cleaner;
+  private final BiFunction<ValueKind, String, String> cleaner;
 
   /** The main class and its arguments, as the log has them in a line of their own. */
   private String command = "";
 
-  Arguments(PrivateWords words, BiFunction<Kind, String, String> cleaner) {
+  Arguments(PrivateWords words, BiFunction<ValueKind, String, String> cleaner) {
     this.words = words;
     this.cleaner = cleaner;
   }
 
   /** Learns the values of {@code -Dtoken=x} and {@code --token x}, which messages may repeat. */
-  void learn(Kind kind, String line) {
-    command = kind == Kind.COMMAND ? line : command;
+  void learn(ValueKind kind, String line) {
+    command = kind == ValueKind.COMMAND ? line : command;
     words.learnOwners(line);
     String option = "";
     for (Matcher found = WORD.matcher(line); found.find(); ) {
@@ -61,9 +61,9 @@ final class Arguments {
   }
 
   private String option(String option) {
-    for (Table.Rule rule : Table.of("options").section("options").lines()) {
-      if (rule.shape().fits(option)) {
-        return rule.shape().clean(option, cleaner);
+    for (Allowlist.Rule rule : Allowlist.of("options").section("options").lines()) {
+      if (rule.template().fits(option)) {
+        return rule.template().clean(option, cleaner);
       }
     }
     return REMOVED;
@@ -78,7 +78,9 @@ final class Arguments {
     return named ? PROGRAM.clean(line, cleaner) : REMOVED;
   }
 
-  /** Only the line that has the command alone tells where the options end. */
+  /**
+   * Options and then the command, whose start is known only from the log's {@code java_command}.
+   */
   String commandLine(String line) {
     int end = line.length() - command.length();
     if (command.isEmpty() || !line.endsWith(command) || (end > 0 && line.charAt(end - 1) != ' ')) {

@@ -2,9 +2,9 @@ package dev.stackdecoder.report.internal.scrub;
 
 import dev.stackdecoder.report.internal.parse.LogText;
 import dev.stackdecoder.report.internal.parse.LogText.Line;
+import dev.stackdecoder.report.internal.scrub.Allowlist.Rule;
+import dev.stackdecoder.report.internal.scrub.Allowlist.Section;
 import dev.stackdecoder.report.internal.scrub.Scrubber.Dumps;
-import dev.stackdecoder.report.internal.scrub.Table.Rule;
-import dev.stackdecoder.report.internal.scrub.Table.Section;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a log that its table knows. */
+/** The lines of a log that its allowlist knows. */
 final class KeptLines {
   /** What stands in place of a run of lines. It has no count, which a second run would change. */
   private static final String MARK = "<lines removed>";
@@ -22,18 +22,18 @@ final class KeptLines {
   private static final int LAST_WORDS = 12;
 
   private final LogText text;
-  private final BiConsumer<Kind, String> reader;
+  private final BiConsumer<ValueKind, String> reader;
 
   /** The rule of each line that is not empty; null for one that goes. */
   private final List<@Nullable Rule> rules = new ArrayList<>();
 
   /** Finds them, and shows the reader each of their values that will be cleaned. */
-  KeptLines(LogText text, Table table, BiConsumer<Kind, String> reader) {
+  KeptLines(LogText text, Allowlist allowlist, BiConsumer<ValueKind, String> reader) {
     this.reader = reader;
     this.text = text;
-    List<Rule> everywhere = table.section("everywhere").lines();
-    int lastWords = startOfLastWords(table);
-    Section section = table.section("console");
+    List<Rule> everywhere = allowlist.section("everywhere").lines();
+    int lastWords = startOfLastWords(allowlist);
+    Section section = allowlist.section("console");
     List<Rule> next = List.of();
     boolean afterHash = false;
     for (Line line = text.firstLine(); line != null; line = text.after(line)) {
@@ -41,10 +41,10 @@ final class KeptLines {
       if (bare.isEmpty()) {
         continue;
       }
-      section = line.start() == lastWords ? table.section("last words") : section;
+      section = line.start() == lastWords ? allowlist.section("last words") : section;
       Rule rule = first(everywhere, bare);
       if (rule == null) {
-        rule = first(section.isConsole() ? table.starts : table.headings, bare);
+        rule = first(section.isConsole() ? allowlist.starts : allowlist.headings, bare);
         section = rule == null ? section : rule.section();
       }
       if (rule == null) {
@@ -61,12 +61,12 @@ final class KeptLines {
     }
   }
 
-  private int startOfLastWords(Table table) {
+  private int startOfLastWords(Allowlist allowlist) {
     Deque<Integer> starts = new ArrayDeque<>();
     for (Line line = text.firstLine(); line != null; line = text.after(line)) {
       String bare = line.withoutHash();
       if (!bare.isEmpty()) {
-        if (first(table.starts, bare) != null) {
+        if (first(allowlist.starts, bare) != null) {
           return starts.isEmpty() ? -1 : starts.getFirst();
         }
         starts.add(line.start());
@@ -80,7 +80,7 @@ final class KeptLines {
 
   private @Nullable Rule first(List<Rule> candidates, String line) {
     for (Rule rule : candidates) {
-      if (rule.shape().fits(line, rule.section()::knowsEachWordOf, reader)) {
+      if (rule.template().fits(line, rule.section()::knowsEachWordOf, reader)) {
         return rule;
       }
     }
@@ -88,7 +88,7 @@ final class KeptLines {
   }
 
   /** Writes them without their prefixes, and with their values cleaned. */
-  String write(Dumps dumps, BiFunction<Kind, String, String> cleaner) {
+  String write(Dumps dumps, BiFunction<ValueKind, String, String> cleaner) {
     StringBuilder out = new StringBuilder();
     int index = 0;
     // Where the last mark ends, as long as only empty lines follow it.
@@ -101,7 +101,7 @@ final class KeptLines {
       if (bare.isEmpty()) {
         out.append(hash).append(end);
       } else if (rule != null && !(dumps == Dumps.DROP && rule.section().isDump())) {
-        out.append(indentation(line)).append(hash).append(rule.shape().clean(bare, cleaner));
+        out.append(indentation(line)).append(hash).append(rule.template().clean(bare, cleaner));
         out.append(end);
         markEnd = -1;
       } else if (markEnd < 0) {

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line that a pattern may read only so many times over. That keeps the cost of every shape
- * linear, however it could backtrack. A line that takes more has not got the shape, and so is
+ * A line that a pattern may read only so many times over. That keeps the cost of every template
+ * linear, however it could backtrack. A line that takes more does not fit the template, and so is
  * dropped.
  */
 final class MeteredText implements CharSequence {

@@ -31,8 +31,8 @@ final class PrivateWords {
 
   private final PrivateFolders folders = new PrivateFolders();
 
-  private final Set<Word> names = new TreeSet<>();
-  private final Set<Word> secrets = new TreeSet<>();
+  private final Set<LiteralSearch> names = new TreeSet<>();
+  private final Set<LiteralSearch> secrets = new TreeSet<>();
 
   void learnSetting(String name, String value) {
     if (USER_SETTINGS.contains(name)) {
@@ -48,7 +48,7 @@ final class PrivateWords {
     boolean distinctive =
         value.length() >= MIN_SECRET_LENGTH && value.length() <= MAX_SECRET_LENGTH;
     if (distinctive && !REMOVED.contains(value) && secrets.size() < MAX_WORDS) {
-      secrets.add(new Word(value));
+      secrets.add(new LiteralSearch(value));
     }
   }
 
@@ -71,7 +71,7 @@ final class PrivateWords {
             && !REMOVED.contains(name)
             && names.size() < MAX_WORDS;
     if (distinctive) {
-      names.add(new Word(name));
+      names.add(new LiteralSearch(name));
     }
     return distinctive;
   }
@@ -89,7 +89,7 @@ final class PrivateWords {
   /** For messages and thread names. */
   String inFreeText(String text) {
     String result = folders.scrub(Secrets.inText(withoutSecrets(text)));
-    for (Word name : names) {
+    for (LiteralSearch name : names) {
       result = withoutWord(result, name);
     }
     return result;
@@ -98,7 +98,7 @@ final class PrivateWords {
   /** All are found before any is replaced, since secrets may overlap. */
   private String withoutSecrets(String text) {
     BitSet covered = new BitSet();
-    for (Word secret : secrets) {
+    for (LiteralSearch secret : secrets) {
       int length = secret.length();
       for (int at = secret.nextIn(text, 0); at >= 0; at = secret.nextIn(text, at + length)) {
         covered.set(at, at + length);
@@ -113,7 +113,7 @@ final class PrivateWords {
     return result.append(text, copied, text.length()).toString();
   }
 
-  private static String withoutWord(String text, Word word) {
+  private static String withoutWord(String text, LiteralSearch word) {
     StringBuilder result = new StringBuilder();
     int copied = 0;
     for (int at = word.nextIn(text, 0); at >= 0; at = word.nextIn(text, at + word.length())) {

@@ -7,7 +7,6 @@ import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.report.internal.parse.LogParser;
 import dev.stackdecoder.report.internal.parse.LogText;
 import dev.stackdecoder.report.internal.parse.ParsedLog;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -40,7 +39,7 @@ public final class Scrubber {
     this.words = words;
     this.arguments = new Arguments(words, this::clean);
     // One line may give away a user or a secret that an earlier line has too.
-    lines = new KeptLines(text, Table.of(format), this::learn);
+    lines = new KeptLines(text, Allowlist.of(format), this::learn);
   }
 
   public static Scrubber of(ParsedLog log) {
@@ -56,7 +55,7 @@ public final class Scrubber {
     String start = new String(log, 0, Math.min(log.length, LIVE_REPORT.length()), ISO_8859_1);
     // A live report is taken even with more threads and frames than the parser reads.
     return log.length == 0 || start.equals(LIVE_REPORT)
-        ? new Scrubber(new LogText(name, new String(log, ISO_8859_1), List.of(), null), TEXT_FORM)
+        ? new Scrubber(LogText.plain(name, new String(log, ISO_8859_1)), TEXT_FORM)
         : of(LogParser.parse(name, log));
   }
 
@@ -103,7 +102,7 @@ public final class Scrubber {
     return Secrets.isSecretName(label) ? REMOVED : message(value);
   }
 
-  private void learn(Kind kind, String value) {
+  private void learn(ValueKind kind, String value) {
     switch (kind) {
       case HOST -> words.learnName(value);
       case USER -> words.learnUser(value);
@@ -113,7 +112,7 @@ public final class Scrubber {
     }
   }
 
-  private String clean(Kind kind, String value) {
+  private String clean(ValueKind kind, String value) {
     return switch (kind) {
       case TEXT -> words.inFreeText(value);
       case ABOUT -> Secrets.withoutUrlCredentials(value);

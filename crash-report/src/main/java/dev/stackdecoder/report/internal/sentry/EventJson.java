@@ -1,5 +1,6 @@
 package dev.stackdecoder.report.internal.sentry;
 
+import static dev.stackdecoder.report.internal.json.Json.texts;
 import static dev.stackdecoder.report.internal.sentry.StackJson.text;
 import static java.util.Objects.requireNonNullElse;
 
@@ -77,7 +78,7 @@ final class EventJson {
     }
     String environment = tags().getOrDefault("environment", "");
     text(json, "environment", environment.matches("[^\\s/]{1,64}") ? environment : null);
-    texts("fingerprint", List.of(event.fingerprint()));
+    texts(json, "fingerprint", List.of(event.fingerprint()));
     json.writeObjectFieldStart("sdk");
     text(json, "name", SentryEvent.SDK_NAME);
     text(json, "version", SentryEvent.SDK_VERSION);
@@ -129,14 +130,14 @@ final class EventJson {
       text(json, "id", cause.id());
       text(json, "confidence", cause.confidence());
       text(json, "title", cause.title());
-      texts("evidence", cause.evidence());
+      texts(json, "evidence", cause.evidence());
       json.writeEndObject();
     }
     CallSite site = CallSite.of(report);
     json.writeObjectFieldStart("stackdecoder");
     text(json, "signature", Signature.of(report));
     text(json, "call_site", site == null ? null : site.key());
-    texts("steps", NextSteps.of(report, causes, remedy -> "supply " + remedy.subject()));
+    texts(json, "steps", NextSteps.of(report, causes, remedy -> "supply " + remedy.subject()));
     text(json, "url", event.link());
     json.writeEndObject();
     json.writeEndObject();
@@ -209,14 +210,6 @@ final class EventJson {
     }
     json.writeEndArray();
     json.writeEndObject();
-  }
-
-  private void texts(String name, List<String> values) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (String value : values) {
-      json.writeString(value);
-    }
-    json.writeEndArray();
   }
 
   private static String label(String text) {

@@ -1,6 +1,7 @@
 package dev.stackdecoder.report.internal.sentry;
 
 import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -64,7 +65,7 @@ public final class SentryClient {
                 "Sentry sentry_version=7, sentry_client=" + client + ", " + dsn.authentication())
             .header("Content-Type", "application/x-sentry-envelope")
             .header("Content-Encoding", "gzip")
-            .POST(HttpRequest.BodyPublishers.ofByteArray(SentryEvent.gzip(event.envelope())))
+            .POST(HttpRequest.BodyPublishers.ofByteArray(Submission.gzip(event.envelope())))
             .build();
     try {
       HttpResponse<InputStream> response =

@@ -4,14 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +54,7 @@ public record SentryEvent(
     try {
       for (int limit = MAX_FRAMES; ; limit = limit * 2 / 3) {
         byte[] envelope = envelope(EventJson.write(this, limit));
-        if ((envelope.length < MAX_BYTES && gzip(envelope).length < MAX_GZIPPED_BYTES)
+        if ((envelope.length < MAX_BYTES && Submission.gzip(envelope).length < MAX_GZIPPED_BYTES)
             || limit <= 2) {
           return envelope;
         }
@@ -73,16 +72,6 @@ public record SentryEvent(
     bytes.writeBytes(headers.getBytes(UTF_8));
     bytes.writeBytes(payload);
     bytes.write('\n');
-    return bytes.toByteArray();
-  }
-
-  static byte[] gzip(byte[] content) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(content);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
     return bytes.toByteArray();
   }
 }

@@ -39,7 +39,9 @@ final class AbortMessage {
     this.memory = memory;
   }
 
-  /** That of a failed assertion, a heap error or a smashed stack. glibc keeps it after its size. */
+  /**
+   * The message of a failed assertion or a heap or stack check. glibc stores its size before it.
+   */
   @Nullable String ofLibc() {
     for (ProcessModule module : snapshot.modules()) {
       long variable =
@@ -56,8 +58,9 @@ final class AbortMessage {
   }
 
   /**
-   * That of the exception for which a thread called {@code std::terminate}. The runtime's frames
-   * still point to it. One that was handled earlier has no handler any more.
+   * The message for the exception that made a thread call {@code std::terminate}. Its header is
+   * searched for among the thread's registers and stack. The header of an exception that was
+   * handled earlier is told apart by its handler count of 0.
    */
   @Nullable String ofException(Map<String, Long> registers) {
     Set<Long> pointers = new LinkedHashSet<>(registers.values());
@@ -90,7 +93,7 @@ final class AbortMessage {
         "terminate called after throwing an instance of '"
             + Demangler.demangle("_ZTS" + name).replace("typeinfo name for ", "")
             + "'";
-    // A type's information is its own class's table, its name and, if it has one base, that one's.
+    // A std::type_info is three words: its vtable, its name and, with single inheritance, its base.
     for (int depth = 0; name != null && depth < MAX_BASE_CLASSES; depth++) {
       String what =
           name.matches("St13runtime_error|St11logic_error")

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts a signal or a Windows exception into the words that HotSpot's logs use. */
 final class Faults {
   private static final int UNKNOWN_CODE = Integer.MIN_VALUE;
-  private static final long X86_PAGE_FAULT = 14;
+
   private static final Map<Integer, String> SENT =
       Map.of(0, "SI_USER", -1, "SI_QUEUE", -6, "SI_TKILL", 128, "SI_KERNEL");
   private static final Map<Integer, String> WINDOWS_ACCESS =
@@ -57,24 +57,23 @@ final class Faults {
   }
 
   private static @Nullable String access(Signal signal, Map<String, Long> registers) {
-    if (registers.getOrDefault(Unwinder.PC, -1L) == signal.address()) {
-      return "executing";
-    } else if (registers.getOrDefault("trapno", 0L) != X86_PAGE_FAULT) {
-      return null;
-    }
-    return (registers.getOrDefault("err", 0L) & 2) == 0 ? "reading" : "writing";
+    return registers.getOrDefault(Unwinder.PC, -1L) == signal.address()
+        ? "executing"
+        : Failure.Fault.accessOf(registers);
   }
 
   /** Who sent a signal, if that was another process. */
   static List<Crash.Fact> sender(Os os, Signal signal, Set<Long> ownIds) {
+    // For a sent signal, siginfo has the sender's pid and uid in the place of the address.
     long pid = signal.address() & 0xffffffffL;
-    return os == Os.WINDOWS
-            || signal.code() > 0
-            || !SENT.containsKey(signal.code())
-            || ownIds.contains(pid)
-        ? List.of()
-        : List.of(
-            new Crash.Fact(Topic.SENDER_PID.label(), Long.toString(pid)),
-            new Crash.Fact(Topic.SENDER_UID.label(), Long.toString(signal.address() >>> 32)));
+    if (os == Os.WINDOWS
+        || signal.code() > 0
+        || !SENT.containsKey(signal.code())
+        || ownIds.contains(pid)) {
+      return List.of();
+    }
+    return List.of(
+        new Crash.Fact(Topic.SENDER_PID.label(), Long.toString(pid)),
+        new Crash.Fact(Topic.SENDER_UID.label(), Long.toString(signal.address() >>> 32)));
   }
 }

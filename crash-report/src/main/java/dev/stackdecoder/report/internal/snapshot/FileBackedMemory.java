@@ -3,11 +3,11 @@ package dev.stackdecoder.report.internal.snapshot;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.core.internal.StackWalk;
+import dev.stackdecoder.core.internal.match.CodeBytes;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.spi.Segment;
 import dev.stackdecoder.spi.Unwinder;
 
-/** The pages that a dump leaves out since the process had them unchanged from a library's file. */
+/** A dump's memory, with the pages that it leaves out because a library's file has them. */
 record FileBackedMemory(Memory dump, StackWalk.Modules modules) implements Memory {
   @Override
   public boolean read(long address, byte[] into, int at, int length) {
@@ -15,19 +15,17 @@ record FileBackedMemory(Memory dump, StackWalk.Modules modules) implements Memor
       return true;
     }
     try {
-      StackWalk.ModuleOffset place = modules.locate(address, false);
-      if (place == null) {
+      StackWalk.ModuleOffset location = modules.locate(address, false);
+      if (location == null) {
         return false;
       }
-      ModuleFile file = place.files().file();
-      long start = file.image().loadBase() + place.offset();
-      for (Segment segment : file.image().segments()) {
-        if (segment.contains(start) && start - segment.address() + length <= segment.fileSize()) {
-          file.bytes().read(segment.fileOffset() + start - segment.address(), into, at, length);
-          return true;
-        }
+      ModuleFile file = location.files().file();
+      long start = file.image().loadBase() + location.offset();
+      byte[] bytes = CodeBytes.inFile(file.bytes(), file.image(), start, length);
+      if (bytes != null) {
+        System.arraycopy(bytes, 0, into, at, length);
       }
-      return false;
+      return bytes != null;
     } catch (Unwinder.Stopped | UnreadableFileException e) {
       return false;
     }

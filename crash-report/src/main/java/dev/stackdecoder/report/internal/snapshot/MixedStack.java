@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.stackdecoder.core.internal.StackWalk;
+import dev.stackdecoder.core.internal.match.CallSites;
 import dev.stackdecoder.hotspot.internal.Anchor;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaMethod;
@@ -24,20 +25,15 @@ import dev.stackdecoder.report.internal.model.ModuleMap;
 import dev.stackdecoder.report.internal.model.StackFrame;
 import dev.stackdecoder.spi.Unwinder;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks one thread: native frames by their unwind tables, and Java frames by the JVM's own. */
 final class MixedStack {
   private static final int MAX_RUNS = 256;
 
-  /** The code that returns from a signal handler: it makes the system call rt_sigreturn. */
-  private static final byte[] X86_64_SIGRETURN = HexFormat.of().parseHex("48c7c00f0000000f05");
-
-  private static final byte[] AARCH64_SIGRETURN = HexFormat.of().parseHex("681180d2010000d4");
   private static final int X86_64_CONTEXT_BYTES = 304;
   private static final int AARCH64_INFO_BYTES = 128;
   private static final int CONTEXT_BYTES_USED = 448;
@@ -57,12 +53,10 @@ final class MixedStack {
   private final @Nullable HotSpot jvm;
   private final Cpu cpu;
 
-  /**
-   * Whether the thread stopped at the frame where the last native walk ended, or called from it.
-   */
+  /** Whether the last native walk ended at an exact pc, rather than at a return address. */
   private boolean interrupted;
 
-  /** A signal, and the thread as it was when that came. It had {@code depth} frames fewer. */
+  /** A signal, the registers that it interrupted, and the number of frames above that place. */
   record Interruption(int depth, Signal signal, Map<String, Long> registers) {}
 
   MixedStack(
@@ -93,7 +87,7 @@ final class MixedStack {
     Anchor anchor = java == null || java.anchor().sp() == 0 ? null : java.anchor();
     for (int runs = 0; jvm != null && java != null && (anchor != null || outside != null); runs++) {
       if (anchor != null && anchor.pc() == 0 && outside != null && interrupted) {
-        // It has yet to make the call whose return address would lie below the anchor.
+        // HotSpot leaves the pc out of an anchor until the stub has made its call.
         anchor = new Anchor(anchor.sp(), anchor.fp(), pc(outside));
       }
       JavaRun run =
@@ -128,21 +122,26 @@ final class MixedStack {
       for (int i = 0; i < walk.addresses().size(); i++) {
         long address = walk.addresses().get(i);
         StackFrame.Native frame = map.frameAt(address, i > 0 || !interrupted);
-        if (frame != null
-            ? !isSignalReturn(address)
-            : i == 0 && interrupted && !isGenerated(address)) {
-          frames.add(frame != null ? frame : StackFrame.Native.at(null, address, false));
+        if (frame != null && !isSignalReturn(address)) {
+          frames.add(frame);
+        } else if (frame == null && i == 0 && interrupted && !isGenerated(address)) {
+          frames.add(StackFrame.Native.at(null, address, false));
         }
       }
       Map<String, Long> outside = walk.outside();
       if (outside == null) {
-        missing(walk.stopped() == null ? null : "unwinding stopped: " + walk.stopped());
+        if (walk.stopped() != null) {
+          missing("unwinding stopped: " + walk.stopped());
+        }
         return null;
       } else if (!isSignalReturn(pc(outside))) {
         interrupted =
             outside.containsKey(Unwinder.INTERRUPTED) || (interrupted && outside.equals(registers));
-        missing(isGenerated(pc(outside)) ? null : "it ran code that lies in no library");
-        return isGenerated(pc(outside)) ? outside : null;
+        if (isGenerated(pc(outside))) {
+          return outside;
+        }
+        missing("it ran code that lies in no library");
+        return null;
       }
       registers = signalFrame(thread, outside.getOrDefault(Unwinder.SP, 0L));
       if (registers == null) {
@@ -174,8 +173,10 @@ final class MixedStack {
   }
 
   private boolean isSignalReturn(long address) {
-    byte[] code = cpu == Cpu.AARCH64 ? AARCH64_SIGRETURN : X86_64_SIGRETURN;
-    return snapshot.os() == Os.LINUX && Arrays.equals(memory.bytes(address, code.length), code);
+    int[] wanted = CallSites.signalReturn(cpu);
+    byte[] code = snapshot.os() == Os.LINUX ? memory.bytes(address, wanted.length) : null;
+    return code != null
+        && IntStream.range(0, code.length).allMatch(i -> code[i] == (byte) wanted[i]);
   }
 
   private boolean isGenerated(long pc) {
@@ -193,7 +194,9 @@ final class MixedStack {
     return registers.getOrDefault(Unwinder.PC, 0L);
   }
 
-  /** The bytecode index is left out beside a line, which no class file may then overrule. */
+  /**
+   * A frame with the JVM's own line gets no bytecode index, so no class file can change the line.
+   */
   private void add(VmFrame frame) {
     if (frame instanceof VmFrame.Call call) {
       JavaMethod method = call.method();

@@ -24,10 +24,12 @@ final class MutexWaits {
 
   private record Wait(long mutex, long owner) {}
 
-  /** Takes each thread's id by the one that the process itself knows it by. */
+  /** {@code ids} maps the ids that the process sees, as inside a container, to the snapshot's. */
   MutexWaits(Snapshot snapshot, Map<Long, Long> ids) {
-    for (StoppedThread thread :
-        snapshot.os() == Os.LINUX ? snapshot.threads() : List.<StoppedThread>of()) {
+    if (snapshot.os() != Os.LINUX) {
+      return;
+    }
+    for (StoppedThread thread : snapshot.threads()) {
       long address = Registers.awaitedMutex(thread.registers());
       ByteBuffer mutex =
           address == 0 ? null : snapshot.stacks().buffer(address, USERS + Integer.BYTES);
@@ -52,7 +54,7 @@ final class MutexWaits {
             + wait.owner();
   }
 
-  /** The threads that, through the owners of what they wait for, wait for themselves. */
+  /** The threads in a cycle, in which each waits for a mutex that the next one owns. */
   Set<Long> deadlocked() {
     Set<Long> found = new TreeSet<>();
     Set<Long> seen = new HashSet<>();

@@ -31,11 +31,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a snapshot's JVM, its threads' stacks and what ended it. */
@@ -55,7 +54,7 @@ public final class Recorder {
   private @Nullable HotSpot jvm;
   private @Nullable Failure failure;
 
-  /** Opens the JVM, for which it may need files of the {@link Outline}'s modules. */
+  /** Opens the JVM, for which it may need files of the {@link SnapshotOutline}'s modules. */
   public Recorder(Snapshot snapshot, Crash bare, StackWalk.Modules files) {
     this.snapshot = snapshot;
     this.memory = new PageCache(new FileBackedMemory(snapshot.memory(), files));
@@ -65,10 +64,11 @@ public final class Recorder {
           known != null
               ? known.vm()
               : Snapshot.Jvm.open(snapshot.modules(), memory, snapshot.os(), snapshot.cpu());
-      for (JavaThread thread :
-          known != null
-              ? known.threads()
-              : jvm != null ? jvm.threads(true) : List.<JavaThread>of()) {
+      List<JavaThread> threads = List.of();
+      if (jvm != null) {
+        threads = known != null ? known.threads() : jvm.threads(true);
+      }
+      for (JavaThread thread : threads) {
         byStack.put(thread.stackStart(), thread);
         byId.put(thread.id(), thread);
       }
@@ -80,7 +80,7 @@ public final class Recorder {
                   ? ""
                   : ". The dump may lack the JVM's memory, or need that JDK's folder as symbols"));
     }
-    outline = jvm == null ? bare : Outline.of(snapshot, bare, jvm.facts());
+    outline = jvm == null ? bare : SnapshotOutline.of(snapshot, bare, jvm.facts());
     if (snapshot.truncated()) {
       notes.add(
           "The dump is cut short, so frames may be missing. A limit such as ulimit -c, or a full disk, does that");
@@ -92,7 +92,13 @@ public final class Recorder {
     return outline;
   }
 
-  public Crash record(ProcessFiles files) {
+  /**
+   * The whole crash.
+   *
+   * @param functions gives the name of a frame's function, or null
+   */
+  public Crash record(
+      StackWalk.Modules files, Function<StackFrame.Native, @Nullable String> functions) {
     Map<Long, Long> ids = new HashMap<>();
     for (StoppedThread thread : snapshot.threads()) {
       JavaThread java = javaThread(thread);
@@ -109,18 +115,19 @@ public final class Recorder {
     int framesLeft = FramePositions.MAX_SHARED_FRAMES;
     int linesLeft = FramePositions.MAX_FRAMES;
     for (StoppedThread stopped : crashedFirst()) {
-      ThreadStack thread = thread(stopped, files, waits, ids);
+      ThreadStack thread = thread(stopped, files, functions, waits, ids);
       int size = thread.frames().size() + thread.handler().size();
       framesLeft -= size;
-      linesLeft -= byFrames.containsKey(thread.shape()) ? 0 : size + 1;
+      linesLeft -= byFrames.containsKey(thread.stackKey()) ? 0 : size + 1;
       if (framesLeft < 0 || linesLeft < 0) {
         notes.add("Further threads are left out, since a report has a limit on frames");
         break;
       }
-      (thread.crashed()
-              ? threads
-              : byFrames.computeIfAbsent(thread.shape(), unused -> new ArrayList<>()))
-          .add(thread);
+      if (thread.crashed()) {
+        threads.add(thread);
+      } else {
+        byFrames.computeIfAbsent(thread.stackKey(), unused -> new ArrayList<>()).add(thread);
+      }
     }
     byFrames.values().forEach(threads::addAll);
     return Crash.recorded(
@@ -151,7 +158,9 @@ public final class Recorder {
         : null;
   }
 
-  /** A core from outside a container has other ids than its JVM, so the stack counts first. */
+  /**
+   * Matches by stack address first, since a core taken outside a container has other thread ids.
+   */
   private @Nullable JavaThread javaThread(StoppedThread thread) {
     long sp = thread.registers().getOrDefault(Unwinder.SP, 0L);
     Map.Entry<Long, JavaThread> below = byStack.floorEntry(sp);
@@ -161,14 +170,22 @@ public final class Recorder {
   }
 
   private ThreadStack thread(
-      StoppedThread thread, ProcessFiles files, MutexWaits waits, Map<Long, Long> ids) {
+      StoppedThread thread,
+      StackWalk.Modules files,
+      Function<StackFrame.Native, @Nullable String> functions,
+      MutexWaits waits,
+      Map<Long, Long> ids) {
     JavaThread java = javaThread(thread);
     MixedStack stack = new MixedStack(snapshot, outline.modules(), memory, files, jvm);
     stack.walk(thread, java);
     List<ThreadStack.Remark> remarks = new ArrayList<>();
-    Stream.of(waits.remark(thread.id()), stack.cut == null ? null : Remarks.CUT + stack.cut)
-        .filter(Objects::nonNull)
-        .forEach(text -> remarks.add(new ThreadStack.Remark(0, text)));
+    String wait = waits.remark(thread.id());
+    if (wait != null) {
+      remarks.add(new ThreadStack.Remark(0, wait));
+    }
+    if (stack.cut != null) {
+      remarks.add(new ThreadStack.Remark(0, Remarks.CUT + stack.cut));
+    }
     ThreadLabel label = label(thread, java);
 
     // A handler may crash in turn, so the earliest fault is the one to tell.
@@ -182,7 +199,7 @@ public final class Recorder {
         snapshot.signal() == null
             && has(
                 stack.frames.subList(0, above),
-                files,
+                functions,
                 name -> name.startsWith("VMError::report_and_die"));
     if (failure != null || (signal == null && !reporting)) {
       return ThreadStack.of(label, false, stack.frames, remarks);
@@ -205,7 +222,7 @@ public final class Recorder {
     List<StackFrame> frames = stack.frames.subList(fault.depth(), stack.frames.size());
     failure =
         Faults.of(
-            snapshot.os(), fault.signal(), fault.registers(), lastWords(fault, frames, files));
+            snapshot.os(), fault.signal(), fault.registers(), lastWords(fault, frames, functions));
     List<Crash.Fact> sender = Faults.sender(snapshot.os(), fault.signal(), ids.keySet());
     if (failure.message() == null
         && "SIGABRT".equals(failure.name())
@@ -232,7 +249,7 @@ public final class Recorder {
     return Failure.of(Failure.Kind.INTERNAL_ERROR, null, null);
   }
 
-  /** Whether the JVM's own code called the C library. */
+  /** Whether the caller of the C library's abort is the JVM itself. */
   private static boolean isVmsOwnAbort(List<StackFrame> frames) {
     for (StackFrame frame : frames) {
       ModuleName module = frame instanceof StackFrame.Native code ? code.module() : null;
@@ -260,7 +277,9 @@ public final class Recorder {
   }
 
   private @Nullable String lastWords(
-      MixedStack.Interruption fault, List<StackFrame> frames, ProcessFiles files) {
+      MixedStack.Interruption fault,
+      List<StackFrame> frames,
+      Function<StackFrame.Native, @Nullable String> functions) {
     if (snapshot.os() != Os.LINUX) {
       return null;
     }
@@ -268,19 +287,21 @@ public final class Recorder {
     List<StackFrame> top = frames.subList(0, Math.min(THROWER_DEPTH, frames.size()));
     return has(
             top,
-            files,
+            functions,
             name -> name.matches("(std::terminate|__cxa_(re)?throw|__\\w+_call_terminate)\\b.*"))
         ? message.ofException(fault.registers())
         : message.ofLibc();
   }
 
   private static boolean has(
-      List<StackFrame> frames, ProcessFiles files, Predicate<String> function) {
+      List<StackFrame> frames,
+      Function<StackFrame.Native, @Nullable String> functions,
+      Predicate<String> wanted) {
     return frames.stream()
         .anyMatch(
             frame ->
                 frame instanceof StackFrame.Native code
-                    && function.test(String.valueOf(files.function(code))));
+                    && wanted.test(String.valueOf(functions.apply(code))));
   }
 
   private MachineState machine(

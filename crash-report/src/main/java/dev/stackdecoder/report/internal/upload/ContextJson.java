@@ -4,10 +4,10 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.internal.FrameText;
+import dev.stackdecoder.report.internal.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,13 +37,13 @@ public final class ContextJson {
     try (JsonGenerator json = FACTORY.createGenerator(out)) {
       json.writeStartObject();
       json.writeNumberField("version", VERSION);
-      write(json, "runId", context.runId());
+      Json.text(json, "runId", context.runId());
       json.writeArrayFieldStart("modules");
       for (Map.Entry<String, Identity> module : new TreeMap<>(context.identities()).entrySet()) {
         json.writeStartObject();
-        write(json, "path", module.getKey());
-        write(json, "kind", module.getValue().kind());
-        write(json, "identity", module.getValue().hex());
+        Json.text(json, "path", module.getKey());
+        Json.text(json, "kind", module.getValue().kind());
+        Json.text(json, "identity", module.getValue().hex());
         json.writeEndObject();
       }
       json.writeEndArray();
@@ -52,11 +52,8 @@ public final class ContextJson {
         json.writeString(FrameText.hex(address));
       }
       json.writeEndArray();
-      write(json, "recording", context.recording());
-      if (!context.tags().isEmpty()) {
-        json.writeFieldName("tags");
-        json.writeArray(context.tags().toArray(new String[0]), 0, context.tags().size());
-      }
+      Json.text(json, "recording", context.recording());
+      Json.texts(json, "tags", context.tags());
       if (context.uncleanEnd() != null) {
         json.writeFieldName("uncleanEnd");
         write(json, context.uncleanEnd());
@@ -70,26 +67,19 @@ public final class ContextJson {
 
   public static void write(JsonGenerator json, UncleanEnd end) throws IOException {
     json.writeStartObject();
-    write(json, "cause", end.cause());
-    write(json, "startedAt", end.startedAt());
-    write(json, "lastSeenAt", end.lastSeenAt());
-    write(json, "os", end.os());
-    write(json, "arch", end.arch());
-    write(json, "runtimeName", end.runtimeName());
-    write(json, "runtimeVersion", end.runtimeVersion());
+    Json.text(json, "cause", end.cause());
+    Json.text(json, "startedAt", end.startedAt());
+    Json.text(json, "lastSeenAt", end.lastSeenAt());
+    Json.text(json, "os", end.os());
+    Json.text(json, "arch", end.arch());
+    Json.text(json, "runtimeName", end.runtimeName());
+    Json.text(json, "runtimeVersion", end.runtimeVersion());
     json.writeObjectFieldStart("facts");
     for (Map.Entry<String, String> fact : end.facts().entrySet()) {
-      write(json, fact.getKey(), fact.getValue());
+      Json.text(json, fact.getKey(), fact.getValue());
     }
     json.writeEndObject();
     json.writeEndObject();
-  }
-
-  private static void write(JsonGenerator json, String name, @Nullable Object value)
-      throws IOException {
-    if (value != null) {
-      json.writeStringField(name, value.toString());
-    }
   }
 
   /**
@@ -103,7 +93,7 @@ public final class ContextJson {
     }
     try (JsonParser json = FACTORY.createParser(bytes)) {
       json.nextToken();
-      return context(as(Map.class, value(json), "the document"));
+      return context(as(Map.class, Json.read(json), "the document"));
     } catch (JsonProcessingException e) {
       throw new UnreadableFileException("context", "not JSON: " + e.getOriginalMessage(), e);
     } catch (IOException | IllegalArgumentException | DateTimeException e) {
@@ -175,25 +165,5 @@ public final class ContextJson {
       throw new IllegalArgumentException(what + " is missing or of the wrong type");
     }
     return type.cast(value);
-  }
-
-  /** Maps, lists and strings. The parser bounds their depth. */
-  private static @Nullable Object value(JsonParser json) throws IOException {
-    if (json.currentToken() == JsonToken.START_OBJECT) {
-      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        json.nextToken();
-        fields.put(name, value(json));
-      }
-      return fields;
-    }
-    if (json.currentToken() == JsonToken.START_ARRAY) {
-      List<@Nullable Object> items = new ArrayList<>();
-      while (json.nextToken() != JsonToken.END_ARRAY) {
-        items.add(value(json));
-      }
-      return items;
-    }
-    return json.getValueAsString();
   }
 }

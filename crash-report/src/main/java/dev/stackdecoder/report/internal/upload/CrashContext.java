@@ -6,7 +6,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.report.internal.model.Crash;
 import dev.stackdecoder.report.internal.parse.LogParser;
 import dev.stackdecoder.report.internal.parse.ParsedLog;
-import dev.stackdecoder.report.internal.parse.Witness;
+import dev.stackdecoder.report.internal.parse.RecordingMerger;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +32,8 @@ public record CrashContext(
   /** Leaves room in {@link ContextJson#MAX_BYTES} for escapes and for the rest. */
   private static final int MAX_RECORDING_BYTES = 640 << 10;
 
-  public static final CrashContext NONE = new CrashContext(null, Map.of(), List.of(), null);
-
-  public CrashContext(
-      @Nullable String runId,
-      Map<String, Identity> identities,
-      List<Long> unwoundAddresses,
-      @Nullable UncleanEnd uncleanEnd) {
-    this(runId, identities, unwoundAddresses, uncleanEnd, List.of());
-  }
+  public static final CrashContext NONE =
+      new CrashContext(null, Map.of(), List.of(), null, List.of(), null);
 
   public CrashContext(
       @Nullable String runId,
@@ -76,7 +69,7 @@ public record CrashContext(
     return applyTo(
         recording == null
             ? log.crash()
-            : Witness.merge(
+            : RecordingMerger.merge(
                 log, LogParser.parse("the recording", recording.getBytes(UTF_8)).crash()));
   }
 

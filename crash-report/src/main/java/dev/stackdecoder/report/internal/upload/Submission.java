@@ -80,9 +80,13 @@ public final class Submission {
   }
 
   public byte[] gzippedLog() {
+    return gzip(log);
+  }
+
+  public static byte[] gzip(byte[] content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes, 1 << 14)) {
-      out.write(log);
+      out.write(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

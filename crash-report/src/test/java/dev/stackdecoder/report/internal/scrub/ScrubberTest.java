@@ -114,7 +114,8 @@ class ScrubberTest {
   void aPathReadsTheSameInTheLogAndItsContext(String path, String expected) {
     byte[] log = (HEADER + "Dynamic libraries:\n0x10 - 0x20 " + path + "\n").getBytes(UTF_8);
     var context =
-        new CrashContext(null, Map.of(path, Identity.of("build-id", "ab")), List.of(), null);
+        new CrashContext(
+            null, Map.of(path, Identity.of("build-id", "ab")), List.of(), null, List.of(), null);
 
     Submission crash = Submission.scrubbed(log, context, Dumps.KEEP);
 
@@ -127,7 +128,7 @@ class ScrubberTest {
     Map<String, String> facts = Map.of("Token", "a", "Last call", "open ftp://ann:pw@files");
     var end = new UncleanEnd("pin=1", null, null, "linux", null, null, null, facts);
 
-    CrashContext context = new CrashContext("run", Map.of(), List.of(), end);
+    CrashContext context = new CrashContext("run", Map.of(), List.of(), end, List.of(), null);
     UncleanEnd sent = Submission.scrubbed(new byte[0], context, Dumps.KEEP).context().uncleanEnd();
 
     assertThat(sent.cause()).isEqualTo("pin=<removed>");

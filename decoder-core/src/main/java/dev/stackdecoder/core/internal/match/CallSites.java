@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
 public record CallSites(int found, Set<Long> missed) {
   private static final int MAX_X86_CALL = 7;
 
-  /** {@code mov $15, %rax; syscall}, where a signal handler returns to. */
+  /** {@code mov $15, %rax; syscall}. */
   private static final int[] X86_64_SIGRETURN = {0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05};
+
+  /** {@code mov x8, #139; svc #0}. */
+  private static final int[] AARCH64_SIGRETURN = {0x68, 0x11, 0x80, 0xd2, 0x01, 0, 0, 0xd4};
 
   /** What the instruction before an address is. */
   enum Before {
@@ -63,6 +66,11 @@ public record CallSites(int found, Set<Long> missed) {
   /** Whether the code shows that a virtual address cannot be a return address. */
   public static boolean followsNoCall(Image image, long address) {
     return before(image, address) == Before.OTHER;
+  }
+
+  /** The bytes of Linux's call to rt_sigreturn. A signal handler returns there, after no call. */
+  public static int[] signalReturn(Cpu cpu) {
+    return (cpu == Cpu.AARCH64 ? AARCH64_SIGRETURN : X86_64_SIGRETURN).clone();
   }
 
   /** Where the call before a virtual address leads, if the instruction itself says. */

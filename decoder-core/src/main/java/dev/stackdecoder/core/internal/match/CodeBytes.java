@@ -10,16 +10,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the instructions that a report dumps with those of the file. */
-final class CodeBytes {
+public final class CodeBytes {
   private static final int MIN_BYTES = 16;
   private static final int X86_BREAKPOINT = 0xcc;
   private static final int MAX_BREAKPOINTS = 2;
 
   private CodeBytes() {}
-
-  static Finding check(Image image, Evidence.@Nullable Code code, long bias) {
-    return check(Bytes.of("no data", new byte[0]), image, code, bias);
-  }
 
   static Finding check(ByteSource file, Image image, Evidence.@Nullable Code code, long bias) {
     if (code == null || !image.contents().contains(Image.Content.CODE)) {
@@ -51,18 +47,24 @@ final class CodeBytes {
     return equal >= MIN_BYTES ? Finding.agrees(ModuleCheck.STRONG) : Finding.NOTHING;
   }
 
-  private static int[] data(ByteSource file, Image image, long address, int length) {
-    int[] values = new int[length];
-    Arrays.fill(values, -1);
+  /** The bytes that a file supplies at a virtual address; null unless one segment has them all. */
+  public static byte @Nullable [] inFile(ByteSource file, Image image, long address, int length) {
     for (Segment segment : image.segments()) {
       long start = address - segment.address();
       if (segment.contains(address)
           && start + length <= segment.fileSize()
           && Bytes.fits(file, segment.fileOffset() + start, length)) {
-        byte[] bytes = Bytes.read(file, segment.fileOffset() + start, length);
-        Arrays.setAll(values, i -> bytes[i] & 0xff);
+        return Bytes.read(file, segment.fileOffset() + start, length);
       }
     }
+    return null;
+  }
+
+  /** As {@link Image#code} gives instructions: each byte unsigned, or -1 if the file lacks it. */
+  private static int[] data(ByteSource file, Image image, long address, int length) {
+    byte[] bytes = inFile(file, image, address, length);
+    int[] values = new int[length];
+    Arrays.setAll(values, i -> bytes == null ? -1 : bytes[i] & 0xff);
     return values;
   }
 }

@@ -70,11 +70,7 @@ public record Evidence(
    * Instructions as the process had them, or with {@code data} other bytes that its file must have.
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and never changed.
-  public record Code(long address, byte[] bytes, boolean data) {
-    public Code(long address, byte[] bytes) {
-      this(address, bytes, false);
-    }
-  }
+  public record Code(long address, byte[] bytes, boolean data) {}
 
   /** A mapping of the file, in offsets from the load base. */
   public record Mapped(

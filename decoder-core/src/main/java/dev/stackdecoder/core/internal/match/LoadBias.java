@@ -1,5 +1,6 @@
 package dev.stackdecoder.core.internal.match;
 
+import dev.stackdecoder.spi.ByteSource;
 import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
 import java.util.ArrayList;
@@ -18,11 +19,11 @@ final class LoadBias {
   private LoadBias() {}
 
   /** Null where it has to be searched for, and no single value fits. */
-  static @Nullable Long of(Image image, Evidence evidence) {
+  static @Nullable Long of(ByteSource file, Image image, Evidence evidence) {
     return switch (evidence.addressing()) {
       case OFFSET -> Long.valueOf(baseThatRan(image, evidence));
       case VIRTUAL -> Long.valueOf(0);
-      case ABSOLUTE -> search(image, evidence);
+      case ABSOLUTE -> search(file, image, evidence);
     };
   }
 
@@ -40,7 +41,7 @@ final class LoadBias {
   }
 
   /** A loader moves an image by whole pages, so each page of code is tried. */
-  private static @Nullable Long search(Image image, Evidence evidence) {
+  private static @Nullable Long search(ByteSource file, Image image, Evidence evidence) {
     List<Long> calls = new ArrayList<>();
     for (Evidence.Site site : evidence.frames()) {
       if (site.returnAddress() && calls.size() < MAX_CALLS && !calls.contains(site.address())) {
@@ -58,7 +59,7 @@ final class LoadBias {
       for (long page = 0; page < pages; page++) {
         long bias = (segment.address() & -PAGE) + page * PAGE - (probe & -PAGE);
         if (code != null
-            ? CodeBytes.check(image, code, bias).support() > 0
+            ? CodeBytes.check(file, image, code, bias).support() > 0
             : allFollowCalls(image, calls, bias)) {
           if (found != null && found != bias) {
             return null;

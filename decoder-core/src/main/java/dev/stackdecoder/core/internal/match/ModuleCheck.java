@@ -40,7 +40,7 @@ public final class ModuleCheck {
     if (cpu.contradicts(evidence.cpu())) {
       return new Verdict.Refused("is for " + cpu.word() + ", not " + evidence.cpu().word(), true);
     }
-    Long bias = LoadBias.of(image, evidence);
+    Long bias = LoadBias.of(file, image, evidence);
     if (bias == null) {
       return new Verdict.Refused("has the report's code at no address", false);
     }

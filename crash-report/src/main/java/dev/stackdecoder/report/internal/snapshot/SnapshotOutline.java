@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** What is known of a snapshot before its stacks are: enough to find its modules' files. */
-public final class Outline {
-  private Outline() {}
+public final class SnapshotOutline {
+  private SnapshotOutline() {}
 
   public static Crash of(Snapshot snapshot) {
     return crash(

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A resolved crash, arranged for the questions that rules ask. */
-final class Scene {
+final class Symptoms {
   /** Java frames further down say little about the call that failed. */
   private static final int NEAR_JAVA_FRAMES = 4;
 
@@ -46,13 +46,12 @@ final class Scene {
   /** The short names of those native frames that have one, inlined calls too. */
   private final List<String> functions = new ArrayList<>();
 
-  Scene(ResolvedReport report) {
+  Symptoms(ResolvedReport report) {
     this.report = report;
     this.crash = report.crash();
     this.failure = requireNonNullElse(crash.failure(), Failure.of(Failure.Kind.SIGNAL, null, null));
     this.thread = crash.crashedThread().label();
-    // Apple's reports have bare addresses for Java frames. What lies below them made no failed
-    // call.
+    // Apple's reports show Java frames as bare addresses. The native frames that count end there.
     boolean bareJavaFrames =
         os() == Os.MACOS
             && crash.modules().vmPath() != null
@@ -109,7 +108,7 @@ final class Scene {
     return FaultMeaning.MEMORY_FAULTS.contains(signal()) && !isSent();
   }
 
-  /** The same, where a pointer was wrong. On Linux a bus error means that the memory's file was. */
+  /** A bad access through a wrong pointer. Outside macOS, SIGBUS means a mapped file instead. */
   boolean isBadPointer() {
     return isBadAccess()
         && (!signal().equals("SIGBUS") || os() == Os.MACOS)
@@ -117,7 +116,7 @@ final class Scene {
   }
 
   boolean isSent() {
-    return List.of("SI_USER", "SI_TKILL", "SI_QUEUE").contains(code());
+    return failure.fault() != null && failure.fault().isSent();
   }
 
   boolean isOutOfMemory() {
@@ -142,11 +141,12 @@ final class Scene {
   String access() {
     String meaning = FaultMeaning.of(crash);
     if (address() < 0 || isBadJump()) {
-      return meaning == null
-          ? ""
-          : isBadJump()
-              ? "It jumped to " + FrameText.hex(address()) + ", where no code is"
-              : "The pointer was garbage, as freed memory gives";
+      if (meaning == null) {
+        return "";
+      }
+      return isBadJump()
+          ? "It jumped to " + FrameText.hex(address()) + ", where no code is"
+          : "The pointer was garbage, as freed memory gives";
     }
     return "It used the address "
         + FrameText.hex(address())
@@ -196,7 +196,7 @@ final class Scene {
       // A library may bring its own copy of the C or C++ runtime.
       if (module != null
           && Advice.owner(crash, module) == Advice.Owner.APPLICATION
-          && !NameList.SAYS_LITTLE.contains(libraryKey(frame))) {
+          && !NameList.GENERIC.contains(libraryKey(frame))) {
         return frame;
       }
     }
@@ -205,12 +205,12 @@ final class Scene {
 
   /** The innermost library with a trait of {@code libraries.txt} among the native frames. */
   @Nullable Library nativeLibrary(String trait) {
-    return first(nativeFrames.stream().map(Scene::libraryKey), trait);
+    return first(nativeFrames.stream().map(Symptoms::libraryKey), trait);
   }
 
   /** The same among the innermost Java frames. */
   @Nullable Library javaLibrary(String trait) {
-    return first(javaFrames.stream().map(Scene::method), trait);
+    return first(javaFrames.stream().map(Symptoms::method), trait);
   }
 
   static String libraryKey(ReportFrame frame) {
@@ -266,8 +266,8 @@ final class Scene {
         .toList();
   }
 
-  /** A step: to update the JDK. */
-  String update() {
+  /** The advice to update the JDK. */
+  String updateJdk() {
     int major = crash.platform().major();
     String version = crash.platform().version();
     int supported =

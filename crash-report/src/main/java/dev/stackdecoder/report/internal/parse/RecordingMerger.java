@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  * Adds to a crash log what was read from its process: the other threads' stacks, the last words,
  * and the crashed thread's stack with the names and lines of that machine.
  */
-public final class Witness {
+public final class RecordingMerger {
   /** How many frames in a row the log may have that the recording lacks, such as stubs. */
   private static final int LOOK_AHEAD = 8;
 
-  private Witness() {}
+  private RecordingMerger() {}
 
   public static Crash merge(ParsedLog log, Crash recorded) {
     Crash crash = log.crash();
@@ -116,21 +116,27 @@ public final class Witness {
       }
       if (at < given.size() && isSameCall(given.get(at), frame)) {
         next = at + 1;
-        frames.add(better(given.get(at), frame, positions));
+        frames.add(combine(given.get(at), frame, positions));
       } else {
         frames.add(frame instanceof StackFrame.Native code ? code.asUnwound() : frame);
       }
     }
     return new ThreadStack(
-        logged.label(), true, frames, logged.remarks(), logged.machine(), logged.addresses());
+        logged.label(),
+        true,
+        frames,
+        logged.remarks(),
+        logged.machine(),
+        logged.addresses(),
+        List.of());
   }
 
   private static long javaFrames(List<StackFrame> frames) {
     return frames.stream().filter(frame -> frame instanceof StackFrame.Java).count();
   }
 
-  /** It keeps the place of the log's frame in the text. */
-  private static StackFrame better(StackFrame logged, StackFrame seen, FramePositions positions) {
+  /** The better of two frames for one call, at the position of the log's frame in the text. */
+  private static StackFrame combine(StackFrame logged, StackFrame seen, FramePositions positions) {
     if (logged instanceof StackFrame.Native code && seen instanceof StackFrame.Native named) {
       // A name that the JVM printed is evidence about the module's file.
       return code.printed() != null ? code : positions.replace(code, code.named(named.printed()));

@@ -4,13 +4,13 @@ package dev.stackdecoder.report.internal.scrub;
  * A text from a log, to be found in the rest of it in linear time (the Knuth-Morris-Pratt
  * algorithm). {@link String#indexOf} compares it anew at each place where it almost matches.
  */
-final class Word implements Comparable<Word> {
+final class LiteralSearch implements Comparable<LiteralSearch> {
   private final String text;
 
   /** For each count of matched characters, how many still match when the next does not. */
   private final int[] fallback;
 
-  Word(String text) {
+  LiteralSearch(String text) {
     this.text = text;
     fallback = new int[text.length()];
     for (int matched = 2; matched < text.length(); matched++) {
@@ -44,7 +44,7 @@ final class Word implements Comparable<Word> {
 
   /** The longest first, so that no part of it is removed alone. */
   @Override
-  public int compareTo(Word other) {
+  public int compareTo(LiteralSearch other) {
     return length() == other.length() ? text.compareTo(other.text) : other.length() - length();
   }
 }

@@ -13,23 +13,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shape of a line that is kept, such as <code>Stack: [{n},{n}]{, sp={n}|}</code>.
+ * A line that is kept, such as <code>Stack: [{n},{n}]{, sp={n}|}</code>.
  *
- * <p><code>{n}</code> is a value of that {@link Kind}, and <code>{a|b|}</code> is a, b or nothing.
- * A space is any run of spaces, which may be empty unless it parts two words. Any other character,
- * and one after a backslash, is itself.
+ * <p><code>{n}</code> is a value of that {@link ValueKind}, and <code>{a|b|}</code> is a, b or
+ * nothing. A space is any run of spaces, which may be empty unless it parts two words. Any other
+ * character, and one after a backslash, is itself.
  */
-final class Shape {
+final class LineTemplate {
   private static final Pattern TOKEN = Pattern.compile("\\{([a-z_]+)\\}|\\\\(.)|([^{|} \\\\]+)|.");
   private static final String SPACE = "(?>\\s++|(?<!\\w)|(?!\\w))";
 
-  private final List<Kind> kinds = new ArrayList<>();
+  private final List<ValueKind> kinds = new ArrayList<>();
   private final boolean isVerbatim;
   private final String regex;
   private volatile @Nullable Pattern pattern;
 
-  // A line is tried against some eighty shapes. These rule out most of them without a match, and
-  // most shapes are then never compiled.
+  // A line is tried against some eighty templates. These rule out most of them without a match, and
+  // most templates are then never compiled.
 
   /** The longest text that every such line has. */
   private String needle = "";
@@ -37,7 +37,7 @@ final class Shape {
   /** Whether such a line can start with a character; null until one does. */
   private final @Nullable Boolean[] canStartWith = new Boolean[256];
 
-  Shape(String template) {
+  LineTemplate(String template) {
     StringBuilder out = new StringBuilder();
     int depth = 0;
     for (Matcher token = TOKEN.matcher(template); token.find(); ) {
@@ -46,7 +46,7 @@ final class Shape {
         out.append(Pattern.quote(literal));
         needle = depth == 0 && literal.length() > needle.length() ? literal : needle;
       } else if (token.group(1) != null) {
-        Kind kind = Kind.valueOf(token.group(1).toUpperCase(Locale.ROOT));
+        ValueKind kind = ValueKind.valueOf(token.group(1).toUpperCase(Locale.ROOT));
         kinds.add(kind);
         out.append('(').append(kind.pattern).append(')');
       } else {
@@ -56,7 +56,7 @@ final class Shape {
       }
     }
     regex = out.toString();
-    isVerbatim = kinds.stream().noneMatch(Kind::isCleaned);
+    isVerbatim = kinds.stream().noneMatch(ValueKind::isCleaned);
   }
 
   private Pattern pattern() {
@@ -79,13 +79,13 @@ final class Shape {
   }
 
   /**
-   * Whether a line has this shape.
+   * Whether a line fits.
    *
    * @param line not empty, with one byte in each character
    * @param known whether the words of some figures are all known
    * @param reader is shown the values of a line that fits, apart from those that stay as they are
    */
-  boolean fits(String line, Predicate<String> known, BiConsumer<Kind, String> reader) {
+  boolean fits(String line, Predicate<String> known, BiConsumer<ValueKind, String> reader) {
     Matcher values = mayFit(line) ? MeteredText.match(pattern(), line) : null;
     if (values == null) {
       return false;
@@ -104,13 +104,13 @@ final class Shape {
     return true;
   }
 
-  /** Whether a line has this shape, which has no figures. */
+  /** Whether a line fits this template, which must have no figures. */
   boolean fits(String line) {
     return fits(line, figures -> false, (kind, value) -> {});
   }
 
   /** A line that {@link #fits}, with its values cleaned. */
-  String clean(String line, BiFunction<Kind, String, String> cleaner) {
+  String clean(String line, BiFunction<ValueKind, String, String> cleaner) {
     if (isVerbatim) {
       return line;
     }
@@ -118,7 +118,7 @@ final class Shape {
     StringBuilder clean = new StringBuilder();
     int copied = 0;
     for (int group = 1; group <= kinds.size(); group++) {
-      Kind kind = kinds.get(group - 1);
+      ValueKind kind = kinds.get(group - 1);
       if (kind.isCleaned() && values.start(group) >= copied) {
         clean.append(line, copied, values.start(group));
         clean.append(cleaner.apply(kind, values.group(group)));

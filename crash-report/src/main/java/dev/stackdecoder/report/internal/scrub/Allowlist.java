@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 /**
  * What is kept of one format: its resource, and {@code shared.txt}, which explains the notation.
  */
-final class Table {
-  private static final Map<String, Table> LOADED = new ConcurrentHashMap<>();
+final class Allowlist {
+  private static final Map<String, Allowlist> LOADED = new ConcurrentHashMap<>();
   private static final Pattern NUMBER =
       Pattern.compile("0x\\p{XDigit}{1,16}|\\d{1,20}(?i:[kmgt]?b?|[dhms]|ms)|[01]{32}");
 
@@ -64,10 +64,10 @@ final class Table {
     }
   }
 
-  /** A shape of a section, and those that only the line after it may have. */
-  record Rule(Section section, Shape shape, List<Rule> next) {}
+  /** A template of a section, and those that only the line after it may have. */
+  record Rule(Section section, LineTemplate template, List<Rule> next) {}
 
-  private Table(String format) {
+  private Allowlist(String format) {
     Section section = open("console");
     List<Rule> next = new ArrayList<>();
     for (String line : (resource(format) + resource("shared")).lines().toList()) {
@@ -76,10 +76,12 @@ final class Table {
       } else if (line.startsWith("words ")) {
         section.words().addAll(List.of(line.substring(6).split(" ", -1)));
       } else if (line.startsWith("next ")) {
-        next.add(new Rule(section, new Shape(line.substring(6)), List.of()));
+        next.add(new Rule(section, new LineTemplate(line.substring(6)), List.of()));
       } else if (!line.isEmpty() && !line.startsWith("//")) {
         next = new ArrayList<>();
-        add(line.substring(0, 6).trim(), new Rule(section, new Shape(line.substring(6)), next));
+        add(
+            line.substring(0, 6).trim(),
+            new Rule(section, new LineTemplate(line.substring(6)), next));
       }
     }
   }
@@ -96,8 +98,8 @@ final class Table {
     }
   }
 
-  static Table of(String format) {
-    return LOADED.computeIfAbsent(format, Table::new);
+  static Allowlist of(String format) {
+    return LOADED.computeIfAbsent(format, Allowlist::new);
   }
 
   Section section(String name) {
@@ -110,7 +112,8 @@ final class Table {
   }
 
   private static String resource(String name) {
-    try (InputStream in = requireNonNull(Table.class.getResourceAsStream(name + ".txt"), name)) {
+    try (InputStream in =
+        requireNonNull(Allowlist.class.getResourceAsStream(name + ".txt"), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

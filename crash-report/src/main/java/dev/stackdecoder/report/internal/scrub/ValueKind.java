@@ -1,10 +1,10 @@
 package dev.stackdecoder.report.internal.scrub;
 
 /**
- * A kind of value in a {@link Shape}, which names it in lower case. A pattern has no capturing
- * group, and repeats a group only possessively, since any other repeat recurses.
+ * A kind of value in a {@link LineTemplate}, which names it in lower case. A pattern has no
+ * capturing group, and repeats a group only possessively, since any other repeat recurses.
  */
-enum Kind {
+enum ValueKind {
   // These stay as they are.
 
   /** A number, perhaps with a unit. */
@@ -37,7 +37,9 @@ enum Kind {
   STATE(
       "(?:\\s++daemon)?+(?:\\s++\\[(?:_thread_\\w++|[A-Z_]++|in native|unknown thread state"
           + "|id=-?\\d++|stack:?|0x\\p{XDigit}++|\\d++K|[\\s,()])*+\\]?)*+"),
-  /** A system property's name, which the rest of a value that has spaces could pass for. */
+  /**
+   * A system property's name. It is strict, since a part of a value with spaces could pass for one.
+   */
   PROPERTY("(?:[a-zA-Z][a-zA-Z_-]{0,39}+\\d?+)(?:\\.[a-zA-Z_-]{1,40}+(?:\\d[a-zA-Z]{0,9}+)?+)*+"),
 
   // These stay if each of their words is a number or one of their section's words.
@@ -85,14 +87,17 @@ enum Kind {
   HOST("(?!\\d++\\.\\d++[\\s.-](?!\\d++\\.\\d++,))[\\w.-]++(?=,\\s|\\s++\\d)"),
   USER(".*"),
   SECRET(".*"),
-  /** A word written into a frame's offset. Its mark is a word too, so the offset stays in doubt. */
+  /**
+   * Another program's word, written straight after a frame's offset. It is replaced by a word, so
+   * that a parser still doubts that offset.
+   */
   GLUED("[g-zG-Z].*+"),
   /** The end of a line. It leaves no mark, which a parser would take for a part of the line. */
   REST(".*+");
 
   final String pattern;
 
-  Kind(String pattern) {
+  ValueKind(String pattern) {
     this.pattern = pattern;
   }
 
