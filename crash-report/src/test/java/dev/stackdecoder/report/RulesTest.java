@@ -25,10 +25,18 @@ class RulesTest {
       "# There is insufficient memory for the Java Runtime Environment to continue.\n";
   private static final Map<String, String> ERRORS =
       Map.of(
-          "SEGV", "SIGSEGV (0xb) at pc=0x00007f0000001100",
-          "AV", "EXCEPTION_ACCESS_VIOLATION (0xc0000005) at pc=0x00007f0000001100",
-          "OOM", "Out of Memory Error (os.cpp:1)",
-          "THREAD", "Out of Memory Error (os.cpp:1)");
+          "SEGV",
+          "SIGSEGV (0xb) at pc=0x00007f0000001100",
+          "AV",
+          "EXCEPTION_ACCESS_VIOLATION (0xc0000005) at pc=0x00007f0000001100",
+          "ABRT",
+          "SIGABRT (0x6) at pc=0x00007f0000001100",
+          "BUS",
+          "SIGBUS (0x7) at pc=0x00007f0000001100",
+          "OOM",
+          "Out of Memory Error (os.cpp:1)",
+          "THREAD",
+          "Out of Memory Error (os.cpp:1)");
   private static final Map<String, String> BANNERS =
       Map.of(
           "OOM",
@@ -67,6 +75,30 @@ class RulesTest {
     assertThat(ids(report)).as(log).startsWith(cells[0]);
     assertThat(Reports.at(report, "/summary")).contains(cells[5]);
     assertThat(ids(Reports.untrusted(log.replace(cells[3], cells[4])))).doesNotContain(cells[0]);
+  }
+
+  static List<String> lookalikes() {
+    return Stream.of(Reports.resource("/causes/lookalikes.txt").split("\n\n", -1)).skip(1).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("lookalikes")
+  void noCauseIsGivenForWhatOnlyLooksLikeIt(String paragraph) {
+    String[] parts = paragraph.split("\n", 2);
+    String[] cells = parts[0].split("\\|", -1);
+    String header =
+        cells[1].isEmpty() ? "" : Reports.header(ERRORS.getOrDefault(cells[1], cells[1]), cells[2]);
+    ResolvedReport report = Reports.untrusted(cells[3] + "\n" + header + parts[1] + "\n");
+    assertThat(String.join(" ", ids(report))).as(paragraph).isEqualTo(cells[0]);
+  }
+
+  @Test
+  void deletingARecordFreesNoObject() {
+    String log =
+        Reports.header(ERRORS.get("SEGV"), "linux-amd64")
+            + "C  [librocksdbjni.so+0x1100]\nj  org.rocksdb.RocksDB.delete(J[BII)V+0\n";
+    assertThat(Causes.of(Reports.untrusted(log)).get(0).title())
+        .startsWith("A RocksDB was used after");
   }
 
   @Test

@@ -78,7 +78,7 @@ final class DesktopRules {
     if (toolkit == null
         || symptoms.signal().isEmpty()
         || name.isEmpty()
-        || name.matches("main|AppKit Thread|JavaFX Application Thread|Render thread")) {
+        || name.matches("(Java: )?(main|.*AppKit.*|JavaFX Application Thread|Render thread)")) {
       return null;
     }
     return new Cause(

@@ -9,7 +9,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Os;
-import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.MachineState;
 import dev.stackdecoder.report.internal.model.Mapping;
 import dev.stackdecoder.report.internal.model.Topic;
@@ -26,7 +25,7 @@ final class EnvironmentRules {
 
   static @Nullable Cause hardwareFault(Symptoms symptoms) {
     long corrupted = symptoms.number(Topic.CORRUPTED_MEMORY);
-    boolean machineCheck = symptoms.code().startsWith("BUS_MCEERR");
+    boolean machineCheck = isMachineCheck(symptoms);
     if (!machineCheck && (corrupted <= 0 || !symptoms.isBadAccess())) {
       return null;
     }
@@ -48,8 +47,13 @@ final class EnvironmentRules {
             "Test this one's memory, and read its kernel log with: dmesg | grep -i -E 'mce|edac'");
   }
 
+  private static boolean isMachineCheck(Symptoms symptoms) {
+    return symptoms.code().startsWith("BUS_MCEERR");
+  }
+
   static @Nullable Cause signalSent(Symptoms symptoms) {
-    long sender = symptoms.number(Topic.SENDER_PID);
+    // Without the process's own id, the sender may be the process itself.
+    long sender = symptoms.crash.pid() == 0 ? -1 : symptoms.number(Topic.SENDER_PID);
     long user = symptoms.number(Topic.SENDER_UID);
     // abort() and raise() send with tkill, and old JDKs do not print the sender.
     boolean other =
@@ -136,7 +140,7 @@ final class EnvironmentRules {
     // An emulator trips over the JVM's generated code and signals, seldom over a plain library.
     if (sign == null
         || symptoms.isOutOfMemory()
-        || symptoms.failure.kind() == Failure.Kind.REPORTED
+        || signalSent(symptoms) != null
         || symptoms.applicationFrame() != null) {
       return null;
     }
@@ -200,15 +204,7 @@ final class EnvironmentRules {
   static @Nullable Cause fileChanged(Symptoms symptoms) {
     Mapping mapping = symptoms.crash.modules().mappingAt(symptoms.address());
     String file = mapping != null && mapping.isFile() ? mapping.path() : null;
-    boolean unbacked =
-        symptoms.isBadAccess()
-            && !symptoms.isBadPointer()
-            && !symptoms.code().equals("BUS_ADRALN")
-            && symptoms.address() != -1;
-    unbacked |=
-        symptoms.signal().equals("SIGBUS")
-            && symptoms.failure.fault() == null
-            && symptoms.os() == Os.LINUX;
+    boolean unbacked = symptoms.isUnbacked() && !isMachineCheck(symptoms);
     Library reader =
         symptoms.isBadAccess() && !symptoms.isInVm() ? symptoms.nativeLibrary("archives") : null;
     // Inflater and Deflater are in the same library, and work on the caller's memory.
@@ -218,57 +214,65 @@ final class EnvironmentRules {
             .matches("java\\.util\\.zip\\.(Inflater|Deflater|CRC32|Adler32)\\..*")) {
       reader = null;
     }
-    if (unbacked || reader != null) {
-      return new Cause(
-              "file-changed",
-              unbacked && file != null ? CERTAIN : LIKELY,
-              requireNonNullElse(
-                      file, reader != null ? "A jar or the JDK's own files" : "A mapped file")
-                  + " changed or vanished while the JVM was using it")
-          .because(
-              unbacked
-                  ? "The system could not supply the data at "
-                      + (file == null
-                          ? "the address"
-                          : FrameText.hex(symptoms.address()) + ", which lies in that file")
-                  : "",
-              reader == null
-                  ? ""
-                  : "It crashed in " + reader.name() + ", which trusts the file to stay as it was",
-              mapping != null && mapping.deleted() ? "The file has been deleted or replaced" : "")
-          .then(
-              "Find what overwrites or truncates it, such as a deployment or an update. Stop the JVM first, or write a new file and rename it",
-              unbacked
-                  ? "Check that its disk is neither full nor gone"
-                      + (file == null
-                          ? ""
-                          : ", with: df -h "
-                              + Symptoms.quoted(file.startsWith("/") ? file : "./" + file))
-                  : "",
-              reader != null && symptoms.crash.platform().major() <= 8
-                  ? "On JDK 8, -Dsun.zip.disableMemoryMapping=true turns the crash into an exception"
-                  : "");
+    if (!unbacked && reader == null) {
+      return libraryOverwritten(symptoms);
     }
-    // Overwriting a library drops its relocations, so a call goes to the PLT's offset in the file.
+    return new Cause(
+            "file-changed",
+            unbacked && file != null ? CERTAIN : LIKELY,
+            requireNonNullElse(
+                    file, reader != null ? "A jar or the JDK's own files" : "A mapped file")
+                + " changed or vanished while the JVM was using it"
+                + (unbacked ? ", or its disk is full" : ""))
+        .because(
+            unbacked
+                ? "The system could not supply the data at "
+                    + (file == null
+                        ? "the address"
+                        : FrameText.hex(symptoms.address()) + ", which lies in that file")
+                : "",
+            reader == null
+                ? ""
+                : "It crashed in " + reader.name() + ", which trusts the file to stay as it was",
+            mapping != null && mapping.deleted() ? "The file has been deleted or replaced" : "")
+        .then(
+            "Find what overwrites or truncates it, such as a deployment or an update. Stop the JVM first, or write a new file and rename it",
+            unbacked
+                ? "Check that its disk is neither full nor gone"
+                    + (file == null
+                        ? ""
+                        : ", with: df -h "
+                            + Symptoms.quoted(file.startsWith("/") ? file : "./" + file))
+                : "",
+            reader != null && symptoms.crash.platform().major() <= 8
+                ? "On JDK 8, -Dsun.zip.disableMemoryMapping=true turns the crash into an exception"
+                : "");
+  }
+
+  /**
+   * Overwriting a library drops its relocations, so a call goes to the PLT's offset in the file.
+   */
+  private static @Nullable Cause libraryOverwritten(Symptoms symptoms) {
     boolean unrelocated =
         symptoms.os() == Os.LINUX
             && symptoms.isBadJump()
             && symptoms.address() > 0x400
             && symptoms.address() < 1 << 24
             && symptoms.address() % 16 == 6;
-    return !unrelocated
-        ? null
-        : new Cause(
-                "file-changed",
-                symptoms.thirdPartyLibraries().isEmpty() ? POSSIBLE : LIKELY,
-                "A native library was overwritten while it was loaded")
-            .because(
-                "A call went to "
-                    + FrameText.hex(symptoms.address())
-                    + ", which looks like a place in a library's file rather than in memory")
-            .then(
-                "Find what copies over the library, such as a second process that unpacks it to the same path",
-                "Give each process its own folder for it, or write a new file and rename it");
+    if (!unrelocated) {
+      return null;
+    }
+    return new Cause(
+            "file-changed",
+            symptoms.thirdPartyLibraries().isEmpty() ? POSSIBLE : LIKELY,
+            "A native library was overwritten while it was loaded")
+        .because(
+            "A call went to "
+                + FrameText.hex(symptoms.address())
+                + ", which looks like a place in a library's file rather than in memory")
+        .then(
+            "Find what copies over the library, such as a second process that unpacks it to the same path",
+            "Give each process its own folder for it, or write a new file and rename it");
   }
 
   static @Nullable Cause libraryLoading(Symptoms symptoms) {

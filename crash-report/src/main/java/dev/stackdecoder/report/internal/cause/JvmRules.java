@@ -4,9 +4,7 @@ import static dev.stackdecoder.report.internal.cause.Cause.Confidence.LIKELY;
 import static dev.stackdecoder.report.internal.cause.Cause.Confidence.POSSIBLE;
 
 import dev.stackdecoder.internal.FrameText;
-import dev.stackdecoder.report.internal.explain.FaultMeaning;
 import dev.stackdecoder.report.internal.explain.NameList;
-import dev.stackdecoder.report.internal.explain.Signature;
 import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.StackFrame;
 import dev.stackdecoder.report.internal.model.Topic;
@@ -30,10 +28,7 @@ final class JvmRules {
             || symptoms.threadName().contains("CompilerThread")
             || symptoms.nativeFrames.stream()
                 .anyMatch(frame -> Symptoms.function(frame).startsWith("CompileBroker::"));
-    if (!compiling
-        || symptoms.isOutOfMemory()
-        || symptoms.isSent()
-        || symptoms.message().contains(Signature.JAVA_MEMORY)) {
+    if (!compiling || symptoms.isSent()) {
       return null;
     }
     String method =
@@ -108,12 +103,8 @@ final class JvmRules {
 
   static @Nullable Cause heapCorruption(Symptoms symptoms) {
     boolean failed =
-        symptoms.isBadPointer()
-            || (symptoms.failure.kind() == Failure.Kind.INTERNAL_ERROR
-                && !symptoms.message().contains(Signature.JAVA_MEMORY));
-    if (!failed
-        || symptoms.applicationFrame() != null
-        || FaultMeaning.isStackOverflow(symptoms.crash)) {
+        symptoms.isBadPointer() || symptoms.failure.kind() == Failure.Kind.INTERNAL_ERROR;
+    if (!failed || symptoms.applicationFrame() != null) {
       return null;
     }
     String operation = symptoms.crash.text(Topic.VM_OPERATION);
@@ -150,9 +141,7 @@ final class JvmRules {
   }
 
   static @Nullable Cause agentOrProfiler(Symptoms symptoms) {
-    if (symptoms.isOutOfMemory()
-        || symptoms.isSent()
-        || symptoms.failure.kind() == Failure.Kind.REPORTED) {
+    if (symptoms.isSent()) {
       return null;
     }
     Library known = symptoms.nativeLibrary("agent");

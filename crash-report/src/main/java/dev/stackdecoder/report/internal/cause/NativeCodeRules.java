@@ -13,7 +13,6 @@ import dev.stackdecoder.report.internal.explain.Signature;
 import dev.stackdecoder.report.internal.model.Failure;
 import dev.stackdecoder.report.internal.model.MachineState;
 import dev.stackdecoder.report.internal.model.StackFrame;
-import dev.stackdecoder.report.internal.model.ThreadStack;
 import dev.stackdecoder.report.internal.model.Topic;
 import dev.stackdecoder.report.internal.resolve.ReportFrame;
 import java.util.List;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Deaths that native libraries bring about, or that their use from Java does. */
 final class NativeCodeRules {
-  private static final NameList ALLOCATOR = new NameList("allocator");
-  private static final NameList THROWING = new NameList("throwing");
-  private static final NameList ASSERTING = new NameList("asserting");
   private static final NameList EXITING = new NameList("exiting");
   private static final NameList JNI = new NameList("jni");
 
@@ -48,197 +44,6 @@ final class NativeCodeRules {
             "If the depth is needed, raise the stack's size, as with -Xss"
                 + (stack == null ? 8 : Math.max(8, (stack.end() - stack.start()) >> 18))
                 + "m");
-  }
-
-  static @Nullable Cause uncaughtException(Symptoms symptoms) {
-    String function = symptoms.find(THROWING);
-    boolean said =
-        symptoms
-            .message()
-            .matches("(?s).*(terminate called|terminating (with|due to) uncaught|panicked at).*");
-    boolean raised = symptoms.signal().equals("EXCEPTION_UNCAUGHT_CXX_EXCEPTION");
-    boolean fromRuntime =
-        isAbort(symptoms)
-            && symptoms.nativeFrames.stream()
-                .anyMatch(frame -> String.valueOf(frame.module()).matches("lib(std)?c\\+\\+.*"));
-    if (!said && !raised && !((function != null && !symptoms.isBadPointer()) || fromRuntime)) {
-      return null;
-    }
-    boolean rust = (function + symptoms.message()).contains("panic");
-    return new Cause(
-            "uncaught-exception",
-            said || raised || function != null ? CERTAIN : LIKELY,
-            (rust ? "Rust code panicked" : "C++ code threw an exception")
-                + ", and nothing caught it before Java")
-        .because(
-            said
-                ? symptoms.message()
-                : raised
-                    ? "Windows reports an uncaught C++ exception"
-                    : function != null
-                        ? function + " is on the stack"
-                        : "The C++ runtime ended the process",
-            thrower(symptoms))
-        .then(
-            said ? "" : lastWords(),
-            symptoms.javaFrames.isEmpty()
-                ? ""
-                : "Check the arguments that "
-                    + symptoms.yourCode()
-                    + " passes to "
-                    + symptoms.javaMethod(),
-            rust
-                ? "If the library is yours, wrap each JNI function in std::panic::catch_unwind"
-                : "If the library is yours, catch in each JNI function and call ThrowNew");
-  }
-
-  static @Nullable Cause allocatorCorruption(Symptoms symptoms) {
-    boolean said =
-        symptoms.signal().equals("STATUS_HEAP_CORRUPTION")
-            || symptoms
-                .message()
-                .matches(
-                    "(?s).*((free|malloc|realloc|munmap_chunk|malloc_consolidate)\\(\\): |double free|corrupted (size|double-linked)|pointer being freed|Scudo ERROR).*");
-    String function =
-        symptoms.isBadPointer() || isAbort(symptoms) ? symptoms.find(ALLOCATOR) : null;
-    // glibc prints its complaints about the heap through this, and few others.
-    boolean complained =
-        isAbort(symptoms)
-            && symptoms.message().isEmpty()
-            && symptoms.find(ASSERTING) == null
-            && symptoms.nativeFrames.stream()
-                .anyMatch(frame -> Symptoms.function(frame).contains("libc_message"));
-    if (!said && function == null && !complained) {
-      return null;
-    }
-    List<String> libraries = symptoms.thirdPartyLibraries();
-    return new Cause(
-            "allocator-corruption",
-            said || "malloc_printerr".equals(function) ? CERTAIN : LIKELY,
-            "Native code freed memory twice, or wrote outside a block; the allocator noticed only later")
-        .because(
-            said
-                ? symptoms.message().isEmpty()
-                    ? "Windows found its heap damaged"
-                    : symptoms.message()
-                : function != null
-                    ? "It failed inside " + function
-                    : "The C library ended the process with a complaint",
-            libraries.isEmpty()
-                ? ""
-                : "Native libraries that could have done it: " + JvmRules.some(libraries))
-        .then(
-            "Look first for a native object that is closed twice or used after close, near "
-                + symptoms.yourCode(),
-            switch (symptoms.os()) {
-              case WINDOWS ->
-                  "To stop at the first bad write, turn on page heap with: gflags /p /enable java.exe /full";
-              case MACOS ->
-                  "To stop at the first bad write, run with DYLD_INSERT_LIBRARIES=/usr/lib/libgmalloc.dylib";
-              default -> "To make it fail sooner, run with MALLOC_PERTURB_=165";
-            },
-            "If the library is yours, build it with -fsanitize=address");
-  }
-
-  static @Nullable Cause assertionFailed(Symptoms symptoms) {
-    if (symptoms
-        .message()
-        .matches(
-            "(?s).*(stack smashing detected|buffer overflow detected|stack buffer overflow).*")) {
-      return new Cause(
-              "assertion-failed",
-              CERTAIN,
-              "Native code overran a buffer, and the C library's check ended the process")
-          .because(symptoms.message(), thrower(symptoms))
-          .then(
-              symptoms.javaFrames.isEmpty()
-                  ? ""
-                  : "Look for an overlong string or array that "
-                      + symptoms.yourCode()
-                      + " passes to "
-                      + symptoms.javaMethod(),
-              "Report it to the library's makers. If it is yours, build it with -fsanitize=address");
-    }
-    boolean asserted =
-        symptoms.failure.kind() == Failure.Kind.SIGNAL
-            && (symptoms.message().contains("Assertion") || symptoms.find(ASSERTING) != null);
-    if (!asserted
-        && (!isAbort(symptoms)
-            || uncaughtException(symptoms) != null
-            || allocatorCorruption(symptoms) != null)) {
-      return null;
-    }
-    return new Cause(
-            "assertion-failed",
-            asserted ? CERTAIN : LIKELY,
-            asserted
-                ? "A native library's own check failed, and it ended the process"
-                : "Native code ended the process on purpose, with abort()")
-        .because(
-            symptoms.message().isEmpty()
-                ? (asserted ? "assert" : "abort") + " is on the stack"
-                : symptoms.message(),
-            thrower(symptoms))
-        .then(
-            symptoms.message().isEmpty() ? lastWords() : "",
-            symptoms.javaFrames.isEmpty()
-                ? "Report its message to the library's makers"
-                : "Check the arguments that "
-                    + symptoms.yourCode()
-                    + " passes to "
-                    + symptoms.javaMethod()
-                    + " against that message");
-  }
-
-  private static boolean isAbort(Symptoms symptoms) {
-    // HotSpot aborts too, after any crash, so a stack that is cut before its caller says nothing.
-    ThreadStack thread = symptoms.crash.crashedThread();
-    boolean cut = thread.cut() != null && symptoms.applicationFrame() == null;
-    // A system that names the handler's abort does not say which signal the handler ran for.
-    boolean handled =
-        !thread.frames().isEmpty() && thread.frames().get(0).equals(StackFrame.Stub.MISSING);
-    return EnvironmentRules.signalSent(symptoms) == null
-        && !cut
-        && (!handled || symptoms.has("abort"))
-        && !symptoms.has("os::abort")
-        && (symptoms.signal().equals("SIGABRT")
-            || (!symptoms.signal().isEmpty() && symptoms.topFunction().equals("abort")));
-  }
-
-  private static String thrower(Symptoms symptoms) {
-    ReportFrame frame = symptoms.applicationFrame();
-    return frame == null ? "" : "It came from " + frame.module();
-  }
-
-  private static String lastWords() {
-    return "Read the last lines of the process's standard error, which may say what was wrong";
-  }
-
-  static @Nullable Cause nativeExit(Symptoms symptoms) {
-    ReportFrame caller = symptoms.applicationFrame();
-    // A library that calls System.exit through JNI has the VM above it.
-    boolean throughVm =
-        symptoms.nativeFrames.stream()
-            .takeWhile(frame -> !frame.equals(caller))
-            .anyMatch(frame -> frame.moduleName() != null && frame.moduleName().isVm());
-    if (symptoms.failure.kind() != Failure.Kind.UNCLEAN_END
-        || !String.valueOf(symptoms.failure.name()).startsWith("exit ")
-        || caller == null
-        || throughVm) {
-      return null;
-    }
-    return new Cause("native-exit", CERTAIN, "A native library ended the process with exit()")
-        .because(
-            "The "
-                + symptoms.failure.name()
-                + " came from "
-                + ShortStack.innermost(caller)
-                + ", and no shutdown hook ran")
-        .then(
-            lastWords(),
-            "Look for a setting or an error handler with which "
-                + caller.module()
-                + " reports errors instead of exiting");
   }
 
   static @Nullable Cause crashAtExit(Symptoms symptoms) {
@@ -291,20 +96,14 @@ final class NativeCodeRules {
   }
 
   static @Nullable Cause closedHandle(Symptoms symptoms) {
-    if (!symptoms.isBadPointer()
-        || symptoms.javaFrames.isEmpty()
-        || symptoms.isInVm()
-        || FaultMeaning.isStackOverflow(symptoms.crash)) {
+    if (!symptoms.isBadPointer() || symptoms.javaFrames.isEmpty() || symptoms.isInVm()) {
       return null;
     }
     StackFrame.Java entry = symptoms.javaFrames.get(0);
     boolean inNative = !symptoms.nativeFrames.isEmpty() || symptoms.isBadJump();
     Library library = symptoms.javaLibrary("handles");
     boolean finalizing = symptoms.threadName().matches("Finalizer|.*Cleaner.*");
-    boolean releasing =
-        symptoms.javaFrames.stream()
-            .limit(2)
-            .anyMatch(frame -> ThreadRules.RELEASING.matcher(frame.method()).matches());
+    boolean releasing = symptoms.javaFrames.stream().limit(2).anyMatch(ThreadRules::isReleasing);
     boolean jdk = entry.className().matches("(java|sun|jdk|com\\.sun)\\..*");
     if (!inNative
         || (library == null

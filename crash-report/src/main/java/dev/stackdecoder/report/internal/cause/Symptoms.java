@@ -103,9 +103,11 @@ final class Symptoms {
     return requireNonNullElse(thread.name(), "");
   }
 
-  /** Whether the processor refused a memory access, rather than that somebody sent the signal. */
+  /** Whether the processor refused a memory access, other than at the end of the stack. */
   boolean isBadAccess() {
-    return FaultMeaning.MEMORY_FAULTS.contains(signal()) && !isSent();
+    return FaultMeaning.MEMORY_FAULTS.contains(signal())
+        && !isSent()
+        && !FaultMeaning.isStackOverflow(crash);
   }
 
   /** A bad access through a wrong pointer. Outside macOS, SIGBUS means a mapped file instead. */
@@ -113,6 +115,14 @@ final class Symptoms {
     return isBadAccess()
         && (!signal().equals("SIGBUS") || os() == Os.MACOS)
         && !signal().contains("IN_PAGE");
+  }
+
+  /** Whether the address was valid, but the file or memory behind it could not supply the data. */
+  boolean isUnbacked() {
+    return isBadAccess()
+        && !isBadPointer()
+        && !code().equals("BUS_ADRALN")
+        && (address() != -1 || (failure.fault() == null && os() == Os.LINUX));
   }
 
   boolean isSent() {

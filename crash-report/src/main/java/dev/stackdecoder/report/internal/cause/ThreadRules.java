@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ThreadRules {
   private static final int MAX_NAMED = 4;
-  static final Pattern RELEASING =
+  private static final Pattern RELEASING =
       Pattern.compile("(?i).*(dispose|destroy|delete|free|release|close|finalize).*");
 
   private ThreadRules() {}
@@ -59,12 +59,18 @@ final class ThreadRules {
       for (ReportFrame frame : thread.stack()) {
         if (frame.frame() instanceof StackFrame.Java java
             && Objects.equals(library, Library.of(Symptoms.method(java)))
-            && RELEASING.matcher(java.method()).matches()) {
+            && isReleasing(java)) {
           return name(thread) + " was just then in " + Symptoms.method(java) + caller(thread);
         }
       }
     }
     return "";
+  }
+
+  /** A method that takes data, as {@code RocksDB.delete(byte[])} does, frees no object. */
+  static boolean isReleasing(StackFrame.Java frame) {
+    return RELEASING.matcher(frame.method()).matches()
+        && !String.valueOf(frame.descriptor()).matches("\\(.*(\\[B|ByteBuffer;).*\\).*");
   }
 
   private static String name(ReportThread thread) {

@@ -118,13 +118,17 @@ public final class FaultMeaning {
     }
     Long address = failure.fault() == null ? null : failure.fault().address();
     MachineState.Range stack = crash.machine().stackBounds();
-    if (stack == null || !MEMORY_FAULTS.contains(failure.name())) {
+    if (stack == null
+        || !MEMORY_FAULTS.contains(failure.name())
+        || (failure.fault() != null && failure.fault().isSent())) {
       return false;
     }
     // Below the stack lies other memory, so there the stack pointer must be near too.
     Long sp = crash.machine().sp();
-    long page = crash.platform().cpu() == Cpu.X86_64 ? PAGE : 16 * PAGE;
-    long guardEnd = stack.start() + GUARD_PAGES * page;
+    Cpu cpu = crash.platform().cpu();
+    long page = cpu == Cpu.X86_64 || cpu == Cpu.X86 ? PAGE : 16 * PAGE;
+    // The page size is unknown, and large pages would make all of a small stack a guard zone.
+    long guardEnd = stack.start() + Math.min(GUARD_PAGES * page, (stack.end() - stack.start()) / 2);
     boolean spNear = sp != null && sp < guardEnd + 2 * BELOW_STACK;
     if (address == null || isGeneralProtectionFault(crash)) {
       // The kernel had no room left for the handler, and so killed the process without an address.

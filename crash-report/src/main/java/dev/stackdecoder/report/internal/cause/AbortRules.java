@@ -1,0 +1,222 @@
+package dev.stackdecoder.report.internal.cause;
+
+import static dev.stackdecoder.report.internal.cause.Cause.Confidence.CERTAIN;
+import static dev.stackdecoder.report.internal.cause.Cause.Confidence.LIKELY;
+
+import dev.stackdecoder.report.internal.explain.FaultMeaning;
+import dev.stackdecoder.report.internal.explain.NameList;
+import dev.stackdecoder.report.internal.explain.ShortStack;
+import dev.stackdecoder.report.internal.model.Failure;
+import dev.stackdecoder.report.internal.model.StackFrame;
+import dev.stackdecoder.report.internal.model.ThreadStack;
+import dev.stackdecoder.report.internal.resolve.ReportFrame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Deaths in which native code or its runtime ended the process on purpose. */
+final class AbortRules {
+  private static final NameList ALLOCATOR = new NameList("allocator");
+  private static final NameList THROWING = new NameList("throwing");
+  private static final NameList ASSERTING = new NameList("asserting");
+
+  private AbortRules() {}
+
+  static @Nullable Cause uncaughtException(Symptoms symptoms) {
+    // A bad pointer while an exception is thrown does not make that exception uncaught.
+    String function =
+        FaultMeaning.MEMORY_FAULTS.contains(symptoms.signal()) ? null : symptoms.find(THROWING);
+    boolean said =
+        symptoms
+            .message()
+            .matches("(?s).*(terminate called|terminating (with|due to) uncaught|panicked at).*");
+    boolean raised = symptoms.signal().equals("EXCEPTION_UNCAUGHT_CXX_EXCEPTION");
+    if (!said && !raised && function == null && !isAbortOfCxxRuntime(symptoms)) {
+      return null;
+    }
+    boolean rust = (function + symptoms.message()).contains("panic");
+    return new Cause(
+            "uncaught-exception",
+            said || raised || function != null ? CERTAIN : LIKELY,
+            (rust ? "Rust code panicked" : "C++ code threw an exception")
+                + ", and nothing caught it before Java")
+        .because(
+            said
+                ? symptoms.message()
+                : raised
+                    ? "Windows reports an uncaught C++ exception"
+                    : function != null
+                        ? function + " is on the stack"
+                        : "The C++ runtime ended the process",
+            thrower(symptoms))
+        .then(
+            said ? "" : lastWords(),
+            symptoms.javaFrames.isEmpty()
+                ? ""
+                : "Check the arguments that "
+                    + symptoms.yourCode()
+                    + " passes to "
+                    + symptoms.javaMethod(),
+            rust
+                ? "If the library is yours, wrap each JNI function in std::panic::catch_unwind"
+                : "If the library is yours, catch in each JNI function and call ThrowNew");
+  }
+
+  /** The C++ runtime is also on the stack where it started the thread, allocated or asserted. */
+  private static boolean isAbortOfCxxRuntime(Symptoms symptoms) {
+    ReportFrame caller = symptoms.applicationFrame();
+    return isAbort(symptoms)
+        && symptoms.find(ALLOCATOR) == null
+        && symptoms.find(ASSERTING) == null
+        && symptoms.nativeFrames.stream()
+            .takeWhile(frame -> !frame.equals(caller))
+            .anyMatch(frame -> String.valueOf(frame.module()).matches("lib(std)?c\\+\\+.*"));
+  }
+
+  static @Nullable Cause allocatorCorruption(Symptoms symptoms) {
+    boolean said =
+        symptoms.signal().equals("STATUS_HEAP_CORRUPTION")
+            || symptoms
+                .message()
+                .matches(
+                    "(?s).*((free|malloc|realloc|munmap_chunk|malloc_consolidate)\\(\\): |double free|corrupted (size|double-linked)|malloc\\.c:\\d|malloc assertion|pointer being freed|Scudo ERROR).*");
+    String function =
+        symptoms.isBadPointer() || isAbort(symptoms) ? symptoms.find(ALLOCATOR) : null;
+    // glibc prints its complaints about the heap through this, and few others.
+    boolean complained =
+        isAbort(symptoms)
+            && symptoms.message().isEmpty()
+            && symptoms.find(ASSERTING) == null
+            && symptoms.nativeFrames.stream()
+                .anyMatch(frame -> Symptoms.function(frame).contains("libc_message"));
+    if (!said && function == null && !complained) {
+      return null;
+    }
+    List<String> libraries = symptoms.thirdPartyLibraries();
+    return new Cause(
+            "allocator-corruption",
+            said || "malloc_printerr".equals(function) ? CERTAIN : LIKELY,
+            "Native code freed memory twice, or wrote outside a block; the allocator noticed only later")
+        .because(
+            said
+                ? symptoms.message().isEmpty()
+                    ? "Windows found its heap damaged"
+                    : symptoms.message()
+                : function != null
+                    ? "It failed inside " + function
+                    : "The C library ended the process with a complaint",
+            libraries.isEmpty()
+                ? ""
+                : "Native libraries that could have done it: " + JvmRules.some(libraries))
+        .then(
+            "Look first for a native object that is closed twice or used after close, near "
+                + symptoms.yourCode(),
+            switch (symptoms.os()) {
+              case WINDOWS ->
+                  "To stop at the first bad write, turn on page heap with: gflags /p /enable java.exe /full";
+              case MACOS ->
+                  "To stop at the first bad write, run with DYLD_INSERT_LIBRARIES=/usr/lib/libgmalloc.dylib";
+              default -> "To make it fail sooner, run with MALLOC_PERTURB_=165";
+            },
+            "If the library is yours, build it with -fsanitize=address");
+  }
+
+  static @Nullable Cause assertionFailed(Symptoms symptoms) {
+    if (symptoms
+        .message()
+        .matches(
+            "(?s).*(stack smashing detected|buffer overflow detected|stack buffer overflow).*")) {
+      return new Cause(
+              "assertion-failed",
+              CERTAIN,
+              "Native code overran a buffer, and the C library's check ended the process")
+          .because(symptoms.message(), thrower(symptoms))
+          .then(
+              symptoms.javaFrames.isEmpty()
+                  ? ""
+                  : "Look for an overlong string or array that "
+                      + symptoms.yourCode()
+                      + " passes to "
+                      + symptoms.javaMethod(),
+              "Report it to the library's makers. If it is yours, build it with -fsanitize=address");
+    }
+    boolean asserted =
+        symptoms.failure.kind() == Failure.Kind.SIGNAL
+            && (symptoms.message().contains("Assertion") || symptoms.find(ASSERTING) != null);
+    if (!(asserted || isAbort(symptoms))
+        || uncaughtException(symptoms) != null
+        || allocatorCorruption(symptoms) != null) {
+      return null;
+    }
+    return new Cause(
+            "assertion-failed",
+            asserted ? CERTAIN : LIKELY,
+            asserted
+                ? "A native library's own check failed, and it ended the process"
+                : "Native code ended the process on purpose, with abort()")
+        .because(
+            symptoms.message().isEmpty()
+                ? (asserted ? "assert" : "abort") + " is on the stack"
+                : symptoms.message(),
+            thrower(symptoms))
+        .then(
+            symptoms.message().isEmpty() ? lastWords() : "",
+            symptoms.javaFrames.isEmpty()
+                ? "Report its message to the library's makers"
+                : "Check the arguments that "
+                    + symptoms.yourCode()
+                    + " passes to "
+                    + symptoms.javaMethod()
+                    + " against that message");
+  }
+
+  private static boolean isAbort(Symptoms symptoms) {
+    // HotSpot aborts too, after any crash, so a stack that is cut before its caller says nothing.
+    ThreadStack thread = symptoms.crash.crashedThread();
+    boolean cut = thread.cut() != null && symptoms.applicationFrame() == null;
+    // Apple's reports give SIGABRT for a handler that aborts, whichever signal it was handling.
+    boolean handled =
+        !thread.frames().isEmpty() && thread.frames().get(0).equals(StackFrame.Stub.MISSING);
+    return EnvironmentRules.signalSent(symptoms) == null
+        && !cut
+        && (!handled || symptoms.has("abort"))
+        && !symptoms.has("os::abort")
+        && (symptoms.signal().equals("SIGABRT")
+            || (!symptoms.signal().isEmpty() && symptoms.topFunction().equals("abort")));
+  }
+
+  private static String thrower(Symptoms symptoms) {
+    ReportFrame frame = symptoms.applicationFrame();
+    return frame == null ? "" : "It came from " + frame.module();
+  }
+
+  private static String lastWords() {
+    return "Read the last lines of the process's standard error, which may say what was wrong";
+  }
+
+  static @Nullable Cause nativeExit(Symptoms symptoms) {
+    ReportFrame caller = symptoms.applicationFrame();
+    // A library that calls System.exit through JNI has the VM above it.
+    boolean throughVm =
+        symptoms.nativeFrames.stream()
+            .takeWhile(frame -> !frame.equals(caller))
+            .anyMatch(frame -> frame.moduleName() != null && frame.moduleName().isVm());
+    if (symptoms.failure.kind() != Failure.Kind.UNCLEAN_END
+        || !String.valueOf(symptoms.failure.name()).startsWith("exit ")
+        || caller == null
+        || throughVm) {
+      return null;
+    }
+    return new Cause("native-exit", CERTAIN, "A native library ended the process with exit()")
+        .because(
+            "The "
+                + symptoms.failure.name()
+                + " came from "
+                + ShortStack.innermost(caller)
+                + ", and no shutdown hook ran")
+        .then(
+            lastWords(),
+            "Look for a setting or an error handler with which "
+                + caller.module()
+                + " reports errors instead of exiting");
+  }
+}
