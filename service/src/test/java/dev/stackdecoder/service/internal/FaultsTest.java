@@ -37,9 +37,7 @@ class FaultsTest {
 
   /** Every third run is another bug. */
   private static String log(int run) throws IOException {
-    return run % 3 == 0
-        ? Api.exampleLog(run).replace("libdemo.so+0x1106", "libother.so+0x2345")
-        : Api.exampleLog(run);
+    return run % 3 == 0 ? Api.otherBug(run, "libother") : Api.exampleLog(run);
   }
 
   /** Sends as an agent does: again and again, until some node has acknowledged it. */

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.sun.net.httpserver.HttpServer;
 import dev.stackdecoder.report.internal.scrub.Scrubber;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
@@ -15,9 +13,6 @@ import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Reports;
 import dev.stackdecoder.service.internal.store.Store;
 import dev.stackdecoder.testing.Background;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,11 +25,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,10 +35,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The life of reports and groups, on both pairs of stores. */
 class GroupsTest {
   @TempDir Path folder;
-
-  private static String otherBug(int run) throws IOException {
-    return Api.exampleLog(run).replace("libdemo.so", "libother.so");
-  }
 
   @ParameterizedTest
   @EnumSource
@@ -97,46 +86,31 @@ class GroupsTest {
   @ParameterizedTest
   @EnumSource
   void onlyANewVersionReopensAndTheWebhookHearsOfIt(Stores stores) throws Exception {
-    List<JsonNode> calls = new CopyOnWriteArrayList<>();
-    AtomicInteger attempts = new AtomicInteger();
-    HttpServer hook =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    hook.createContext(
-        "/",
-        exchange -> {
-          boolean well = attempts.incrementAndGet() > 1;
-          calls.addAll(
-              well ? List.of(new ObjectMapper().readTree(exchange.getRequestBody())) : List.of());
-          exchange.sendResponseHeaders(well ? 204 : 500, -1);
-          exchange.close();
-        });
-    hook.start();
     ServiceSettings settings = stores.settings(folder);
-    settings.webhook = URI.create("http://127.0.0.1:" + hook.getAddress().getPort());
     settings.publicUrl = URI.create("https://crashes.example.com/");
-    try (Node node = Node.start(settings)) {
+    try (Hook hook = new Hook(settings);
+        Node node = Node.start(settings)) {
+      hook.failures.set(1);
       String id = node.submit("version=1", Api.exampleLog(1));
-      node.setStatus(node.groupOf(id).path("id").asText(), "resolved");
+      node.setStatus(node.groupId(id), "resolved");
       node.uploadExample();
       node.submit("version=1", Api.exampleLog(2));
       assertThat(node.groupOf(id).path("status").asText()).isEqualTo("resolved");
 
       node.submit("version=2", Api.exampleLog(3));
-      String group = node.groupOf(id).path("id").asText();
+      String group = node.groupId(id);
       assertThat(node.groupOf(id).path("status").asText()).isEqualTo("open");
       node.setStatus(group, "ignored");
       node.submit("version=3", Api.exampleLog(4));
       assertThat(node.groupOf(id).path("status").asText()).isEqualTo("ignored");
 
-      Background.await("two calls", () -> calls.size() >= 2);
-      assertThat(calls)
+      Background.await("two calls", () -> hook.calls.size() >= 2);
+      assertThat(hook.calls)
           .extracting(call -> call.path("event").asText())
           .containsExactlyInAnyOrder("group.created", "group.reopened");
-      assertThat(calls)
+      assertThat(hook.calls)
           .extracting(call -> call.path("url").asText())
           .containsOnly("https://crashes.example.com/groups/" + group);
-    } finally {
-      hook.stop(0);
     }
   }
 
@@ -149,7 +123,7 @@ class GroupsTest {
       node.submit("version=1", Api.exampleLog(0).replace("Crash.poke", "Crash.prod"));
       String expired = node.submit("version=0", Api.exampleLog(1));
       resolved = node.submit("version=1", Api.exampleLog(2));
-      node.setStatus(node.groupOf(resolved).path("id").asText(), "resolved");
+      node.setStatus(node.groupId(resolved), "resolved");
       node.send("DELETE", "/api/v1/crashes/" + expired, "").expect(204);
       assertThat(node.counts()).hasSize(2);
     }
@@ -198,9 +172,9 @@ class GroupsTest {
   void groupsAreSearchedMergedAndEmptied(Stores stores) throws Exception {
     try (Node node = Node.start(stores.settings(folder))) {
       String one = node.submit("version=1", Api.exampleLog());
-      String other = node.submit("version=2", otherBug(1));
-      String into = node.groupOf(one).path("id").asText();
-      String from = node.groupOf(other).path("id").asText();
+      String other = node.submit("version=2", Api.otherBug(1, "libother"));
+      String into = node.groupId(one);
+      String from = node.groupId(other);
       assertThat(node.all("groups", "q=LIBOTHER")).hasSize(1);
       assertThat(node.all("groups", "q=crash.update&system=linux+x86_64")).hasSize(2);
       assertThat(node.all("groups", "version=2")).hasSize(1);
@@ -214,7 +188,7 @@ class GroupsTest {
           .expect(400);
       node.send("POST", "/api/v1/groups/" + into + "/merge", "{\"groups\":[\"" + from + "\"]}")
           .expect(200);
-      JsonNode merged = node.groupOf(node.submit("version=2", otherBug(2)));
+      JsonNode merged = node.groupOf(node.submit("version=2", Api.otherBug(2, "libother")));
       assertThat(node.get("groups/" + from)).isEqualTo(merged);
       assertThat(merged.path("id").asText()).isEqualTo(into);
       assertThat(merged.path("count").asInt()).isEqualTo(3);

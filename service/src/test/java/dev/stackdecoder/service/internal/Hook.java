@@ -11,10 +11,15 @@ import java.net.URI;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A webhook's receiver on loopback. */
 final class Hook implements AutoCloseable {
   final List<JsonNode> calls = new CopyOnWriteArrayList<>();
+
+  /** How many of the next calls fail. Those are not recorded. */
+  final AtomicInteger failures = new AtomicInteger();
+
   private final HttpServer server;
 
   /** Also makes itself the webhook of a service. */
@@ -23,15 +28,19 @@ final class Hook implements AutoCloseable {
     server.createContext(
         "/",
         exchange -> {
-          calls.add(new ObjectMapper().readTree(exchange.getRequestBody()));
-          exchange.sendResponseHeaders(204, -1);
+          if (failures.getAndDecrement() > 0) {
+            exchange.sendResponseHeaders(500, -1);
+          } else {
+            calls.add(new ObjectMapper().readTree(exchange.getRequestBody()));
+            exchange.sendResponseHeaders(204, -1);
+          }
           exchange.close();
         });
     server.start();
     settings.webhook = URI.create("http://127.0.0.1:" + server.getAddress().getPort());
   }
 
-  /** All events so far. Calls go out in order, so one more that is provoked shows the end. */
+  /** All events so far. Calls go out in order, so it provokes one more and waits for that. */
   List<String> events(Api node) throws Exception {
     node.settle();
     String last = node.submit("app=" + UUID.randomUUID(), Api.exampleLog());

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * cut off. Pictures of them are left in {@code target/screenshots}.
  */
 @Slow
-class LooksTest {
+class AccessibilityTest {
   private static final String TOMBSTONE =
       """
       *** *** *** *** *** *** *** *** *** *** *** *** *** *** *** ***

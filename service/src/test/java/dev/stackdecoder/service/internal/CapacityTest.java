@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The limits on the total rate, on applications and on storage. */
-class BoundsTest {
+class CapacityTest {
   @TempDir Path folder;
   private int runs;
 
