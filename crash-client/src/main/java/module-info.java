@@ -11,8 +11,6 @@ module dev.stackdecoder.client {
   exports dev.stackdecoder.client;
   exports dev.stackdecoder.client.internal.agent to
       dev.stackdecoder.cli;
-  exports dev.stackdecoder.client.internal.process to
-      dev.stackdecoder.cli;
   exports dev.stackdecoder.client.internal.run to
       dev.stackdecoder.cli;
   exports dev.stackdecoder.client.internal.upload to

@@ -19,7 +19,6 @@ import picocli.CommandLine.Mixin;
     })
 final class JvmOptionsCommand implements Callable<Integer> {
   @Mixin ReportingOptions reporting;
-  @Mixin TagOption tagOption;
 
   private final Streams streams;
 
@@ -57,7 +56,7 @@ final class JvmOptionsCommand implements Callable<Integer> {
     if (reporting.spool == null) {
       throw reporting.wrong("Missing required option: '--spool=DIR'");
     }
-    AgentOptions options = reporting.with(reporting.spool, tagOption.tags());
+    AgentOptions options = reporting.checked(reporting.spool);
     List<String> arguments = new ArrayList<>();
     try {
       if (!reporting.noAgent) {

@@ -6,8 +6,8 @@ import dev.stackdecoder.client.internal.upload.ServiceClient;
 import dev.stackdecoder.internal.Os;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -33,11 +33,7 @@ final class ReportingOptions {
       description = "Where reports wait. It should outlive the JVM's container.")
   @Nullable String spool;
 
-  @Option(names = "--app", paramLabel = "NAME", description = "The application. Default: default.")
-  String app = "default";
-
-  @Option(names = "--app-version", paramLabel = "VERSION", description = "Its version.")
-  @Nullable String appVersion;
+  @Mixin SubmissionOptions submission;
 
   @Option(
       names = "--catch-abort",
@@ -51,11 +47,6 @@ final class ReportingOptions {
   int deadline = AgentOptions.DEFAULT_DEADLINE;
 
   @Option(
-      names = "--drop-dumps",
-      description = "Also remove registers and stack dumps, which can hold any data.")
-  boolean dropDumps;
-
-  @Option(
       names = "--java",
       paramLabel = "FILE",
       description =
@@ -67,8 +58,7 @@ final class ReportingOptions {
       description = "Run no code of ours in the JVM, as for JDK 8 or an AOT cache.")
   boolean noAgent;
 
-  /** The options, once they are checked. */
-  AgentOptions with(String spoolFolder, List<String> tags) {
+  AgentOptions checked(String spoolFolder) {
     try {
       if (server != null) {
         ServiceClient.check(server, System.getenv(ServiceClient.TOKEN_VARIABLE));
@@ -85,18 +75,18 @@ final class ReportingOptions {
     if (catchAbort && noAgent) {
       throw wrong("--catch-abort needs the agent; without it, use run --trace");
     }
-    checkLabel("--app", app);
-    checkLabel("--app-version", appVersion);
+    checkLabel("--app", submission.app);
+    checkLabel("--app-version", submission.appVersion);
     AgentOptions options =
         new AgentOptions(
             Inheritance.absolute(spoolFolder),
             server == null ? null : server.toString(),
-            app,
-            appVersion,
+            submission.app,
+            submission.appVersion,
             deadline,
             catchAbort,
-            dropDumps,
-            tags,
+            submission.dropDumps,
+            submission.tags(),
             java == null ? null : java.toAbsolutePath().toString());
     return options.withJava(options.launcher().toString());
   }

@@ -1,5 +1,8 @@
 package dev.stackdecoder.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.client.internal.run.Handover;
 import dev.stackdecoder.client.internal.run.RunOptions;
@@ -24,7 +27,6 @@ import picocli.CommandLine.Spec;
     })
 final class RunCommand implements Callable<Integer> {
   @Mixin ReportingOptions reporting;
-  @Mixin TagOption tagOption;
 
   @Option(
       names = "--trace",
@@ -49,17 +51,12 @@ final class RunCommand implements Callable<Integer> {
     }
     // The tracer sees an abort() by itself.
     reporting.catchAbort &= !trace;
-    String spool =
-        reporting.spool != null
-            ? reporting.spool
-            : Path.of(System.getProperty("java.io.tmpdir"), "stackdecoder-" + Run.randomId())
-                .toString();
+    String id = Run.randomId();
+    Path temporary = Path.of(System.getProperty("java.io.tmpdir"), "stackdecoder-" + id);
+    AgentOptions checked =
+        reporting.checked(requireNonNullElse(reporting.spool, temporary.toString()));
     RunOptions options =
-        new RunOptions(
-            reporting.with(spool, tagOption.tags()),
-            reporting.spool == null,
-            trace,
-            reporting.noAgent);
+        new RunOptions(checked, id, reporting.spool == null, trace, reporting.noAgent);
     // A shutdown hook may be waiting for this thread.
     Runtime.getRuntime().halt(Handover.run(options, command));
     return 0;

@@ -1,6 +1,6 @@
 package dev.stackdecoder.cli;
 
-import dev.stackdecoder.client.internal.process.Stacks;
+import dev.stackdecoder.client.internal.agent.Stacks;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.internal.Remedy;
 import dev.stackdecoder.report.internal.cause.Cause;

@@ -69,24 +69,13 @@ final class UploadCommand implements Callable<Integer> {
       description = "With --sentry-dsn: where indexes are kept.")
   @Nullable Path cacheDirectory;
 
-  @Option(names = "--app", paramLabel = "NAME", description = "The application. Default: default.")
-  String app = "default";
-
-  @Option(names = "--app-version", paramLabel = "VERSION", description = "Its version.")
-  @Nullable String appVersion;
-
-  @Option(
-      names = "--drop-dumps",
-      description = "Also remove registers and stack dumps, which can hold any data.")
-  boolean dropDumps;
+  @Mixin SubmissionOptions submission;
 
   @Option(names = "--dry-run", description = "Print what would be sent, and send nothing.")
   boolean dryRun;
 
   @Option(names = "--json", description = "Print JSON, one line for each log.")
   boolean json;
-
-  @Mixin TagOption tagOption;
 
   private final Streams streams;
 
@@ -110,8 +99,12 @@ final class UploadCommand implements Callable<Integer> {
           Path folder = name.equals("-") ? null : Path.of(name).resolveSibling("");
           SentryEvent event = sentry == null ? null : sentry.decode(crash, log.crash(), folder);
           if (dryRun) {
-            streams.out().write(toService ? crash.log() : new byte[0]);
-            streams.out().write(event == null ? new byte[0] : event.envelope());
+            if (toService) {
+              streams.out().write(crash.log());
+            }
+            if (event != null) {
+              streams.out().write(event.envelope());
+            }
           } else {
             Answer answer = client == null ? null : send(client, name, crash);
             if (sentry != null && event != null) {
@@ -142,19 +135,21 @@ final class UploadCommand implements Callable<Integer> {
     SymbolOptions options = new SymbolOptions();
     options.symbols = symbols;
     options.cacheDirectory = cacheDirectory;
-    return new SentryUpload(dsn, options.engine(streams), app, appVersion);
+    return new SentryUpload(dsn, options.engine(streams), submission.app, submission.appVersion);
   }
 
   private Submission scrub(ParsedLog log) {
     return Submission.scrubbed(
         Scrubber.of(log),
-        CrashContext.NONE.withTags(tagOption.tags()),
-        dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP);
+        CrashContext.NONE.withTags(submission.tags()),
+        submission.dropDumps ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP);
   }
 
   private Answer send(ServiceClient client, String name, Submission crash)
       throws IOException, InterruptedException {
-    Answer answer = Retries.send(() -> client.sendCrash(app, appVersion, null, crash, TIMEOUT));
+    Answer answer =
+        Retries.send(
+            () -> client.sendCrash(submission.app, submission.appVersion, null, crash, TIMEOUT));
     if (!answer.isStored()) {
       throw new UnreadableFileException(name, answer.problem());
     }

@@ -123,6 +123,23 @@ class AgentHarmIT {
   }
 
   @Test
+  void jvmThatDeniesNativeAccessGetsNoLibrary() throws Exception {
+    App app = bench.app("denied", "--catch-abort");
+    List<Object> java =
+        List.of(app.java(Tools.jdk(25)), "--illegal-native-access=deny", "-Xlog:library");
+    Command.Result denied = app.host(java).run();
+    assertThat(denied.out()).contains("done").doesNotContain("libstackdecoder-abort");
+    assertThat(denied.err().lines())
+        .singleElement()
+        .asString()
+        .endsWith("--enable-native-access=ALL-UNNAMED");
+
+    Command.Result allowed = app.host(List.of(java, "--enable-native-access=ALL-UNNAMED")).run();
+    assertThat(allowed.out()).contains("libstackdecoder-abort");
+    assertThat(allowed.err()).isEmpty();
+  }
+
+  @Test
   void modularApplicationWithoutManagementOrHttpReports() throws Exception {
     App app = bench.app("modular");
     Path source =

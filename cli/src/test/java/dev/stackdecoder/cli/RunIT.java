@@ -11,6 +11,7 @@ import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Resources;
 import dev.stackdecoder.testing.Slow;
 import dev.stackdecoder.testing.Tools;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -174,7 +175,7 @@ class RunIT {
   @Test
   void signalsArePassedOnAndTermIsNoDeath() throws Exception {
     try (Background run = waiting(run("--trace"))) {
-      Command.of("sh", "-c", "kill -QUIT " + run.process().pid()).output();
+      signal("QUIT", run.process().toHandle());
       run.awaitOutput("(Full thread dump)");
       run.process().destroy();
       assertThat(run.process().waitFor()).isEqualTo(143);
@@ -220,7 +221,7 @@ class RunIT {
   @Test
   void watchdogsAbortIsPassedOn() throws Exception {
     try (Background run = waiting(run("--server", service.url(), "--app", "watchdog"))) {
-      Command.of("sh", "-c", "kill -ABRT " + run.process().pid()).output();
+      signal("ABRT", run.process().toHandle());
       assertThat(run.process().waitFor()).isEqualTo(134);
     }
     assertThat(service.onlyCrash("watchdog").at("/error/name").asText()).isEqualTo("SIGABRT");
@@ -248,12 +249,60 @@ class RunIT {
     assertThat(result.err()).doesNotContain("stackdecoder:", "Signature");
   }
 
-  @Test
-  void argumentFileBesideRunGetsAWarning() throws Exception {
-    App both = bench.app("both", "--server", service.url());
-    assertThat(both.command(run("--server", service.url()), both.java(JDK), "-version").run().err())
-        .containsOnlyOnce("stackdecoder: ")
-        .contains("crashes count twice");
+  /** Behind a script, the supervisor can add no flags and sees none. */
+  @ParameterizedTest
+  @CsvSource({"false, --drop-dumps", "true, --trace"})
+  void crashOfAJvmWithAnArgumentFileArrivesOnce(boolean script, String option) throws Exception {
+    App app = bench.app("file" + option, "--server", service.url());
+    Command.Result result =
+        app.command(
+                run("--server", service.url(), "--deadline", 50, "--app", "run" + option, option),
+                script ? List.of("sh", "-c", "exec \"$@\"", "sh") : List.of(),
+                app.java(JDK),
+                List.of("-cp", bench.classes, "Victim", bench.library, "segv"))
+            .run();
+    assertThat(result.err()).containsOnlyOnce("stackdecoder: ");
+    JsonNode crash = service.onlyCrash("run" + option);
+    assertThat(crash.get("format").asText()).isEqualTo("hs_err");
+    assertThat(crash.get("threads"))
+        .anyMatch(thread -> calls(thread).contains("java.lang.ref.Finalizer$FinalizerThread.run"));
+    assertThat(service.crashes(app.name)).isEmpty();
+    assertThat(app.spool).as("no run of its own, which a later start would report").doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--trace", "--drop-dumps"})
+  void supervisorStopsOnlyIfItWasAskedToo(String option) throws Exception {
+    // The kernel discards SIGTSTP in an orphaned process group, so the supervisor gets one of its
+    // own.
+    try (Background shell =
+        waiting(List.of("bash", "-c", "set -m; \"$@\" & wait -f $!", "bash", run(option)))) {
+      ProcessHandle application = application(shell);
+      ProcessHandle supervisor = application.parent().orElseThrow();
+      try {
+        signal("TSTP", supervisor);
+        CrashInbox.await(() -> isStopped(application) && isStopped(supervisor));
+        signal("CONT", supervisor);
+        CrashInbox.await(() -> !isStopped(application));
+
+        signal("TSTP", application);
+        CrashInbox.await(() -> isStopped(application));
+        signal("CONT", application);
+        application.destroy();
+        CrashInbox.await(() -> !supervisor.isAlive());
+      } finally {
+        application.destroyForcibly();
+        supervisor.destroyForcibly();
+      }
+    }
+  }
+
+  private static void signal(String name, ProcessHandle process) {
+    Command.of("sh", "-c", "kill -" + name + " " + process.pid()).output();
+  }
+
+  private static boolean isStopped(ProcessHandle process) throws IOException {
+    return Files.readString(Path.of("/proc/" + process.pid() + "/status")).contains("stop");
   }
 
   @Test
@@ -293,7 +342,7 @@ class RunIT {
         ProcessHandle supervisor = application.parent().orElseThrow();
         supervisor.destroyForcibly();
         supervisor.onExit().join();
-        Command.of("sh", "-c", "kill -QUIT " + application.pid()).output();
+        signal("QUIT", application);
         shell.awaitOutput("(Full thread dump)");
       } finally {
         application.destroyForcibly();

@@ -58,7 +58,7 @@ public final class AbortHandler {
         out.write(library);
       }
       if (Runtime.version().feature() < FIRST_TO_RESTRICT_JNI
-          || !loadUnrestricted(file, instrumentation)) {
+          || !loadWithoutWarning(file, instrumentation)) {
         System.load(file.getAbsolutePath());
       }
     } finally {
@@ -67,31 +67,42 @@ public final class AbortHandler {
   }
 
   /**
-   * Newer JDKs warn of {@code System.load} without {@code --enable-native-access}, and that flag
-   * stops JDK 8 and 11. So java.lang is opened to a copy of this class in a loader of its own,
-   * which gives the application's code no new rights.
+   * Loads the library without JDK 24's warning about native access. The flag that would silence it
+   * stops JDK 8 and 11, so an argument file cannot hold it. java.base is opened to a copy of this
+   * class in a loader of its own, which gives the application's code no new rights.
+   *
+   * @return false if {@code System.load} must decide, as when the JVM denies native access
    */
-  private static boolean loadUnrestricted(File file, Instrumentation instrumentation)
+  private static boolean loadWithoutWarning(File file, Instrumentation instrumentation)
       throws IOException {
     try (URLClassLoader loader =
         new URLClassLoader(new URL[] {Client.agentJar().toUri().toURL()}, null)) {
-      Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(loader.getUnnamedModule()));
+      Set<Module> copy = Set.of(loader.getUnnamedModule());
+      Map<String, Set<Module>> opens = Map.of("java.lang", copy, "jdk.internal.module", copy);
       instrumentation.redefineModule(
           Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-      loader
-          .loadClass(AbortHandler.class.getName())
-          .getMethod("loadDirectly", String.class)
-          .invoke(null, file.getAbsolutePath());
-      return true;
+      return (Boolean)
+          loader
+              .loadClass(AbortHandler.class.getName())
+              .getMethod("loadUnlessDenied", String.class)
+              .invoke(null, file.getAbsolutePath());
     } catch (ReflectiveOperationException e) {
       return false;
     }
   }
 
-  /** What {@code System.load} calls after its check. */
-  public static void loadDirectly(String path) throws ReflectiveOperationException {
+  /** Public only for reflection. Calls what {@code System.load} calls after its check. */
+  public static boolean loadUnlessDenied(String path) throws ReflectiveOperationException {
+    Object mode =
+        Class.forName("jdk.internal.module.ModuleBootstrap")
+            .getMethod("illegalNativeAccess")
+            .invoke(null);
+    if (!List.of("ALLOW", "WARN").contains(mode.toString())) {
+      return false;
+    }
     Method load = Runtime.class.getDeclaredMethod("load0", Class.class, String.class);
     load.setAccessible(true);
     load.invoke(Runtime.getRuntime(), AbortHandler.class, path);
+    return true;
   }
 }

@@ -1,6 +1,5 @@
 package dev.stackdecoder.agent.internal;
 
-import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
@@ -21,25 +20,21 @@ public final class Agent {
   /**
    * Starts the agent, unless it runs already.
    *
-   * @param supervised the mark of this JVM's run, if a supervisor records and watches it
+   * @param isWatched whether a shutdown hook already writes the mark of a supervisor's run
    */
-  static void start(String text, @Nullable File supervised, Instrumentation instrumentation)
+  static void start(String given, boolean isWatched, Instrumentation instrumentation)
       throws IOException {
     if (running != null) {
       return;
     }
+    String supervisors = isWatched ? null : Supervision.optionsFor(Processes.ownPid());
+    String text = supervisors == null ? given : supervisors;
     AgentOptions options = AgentOptions.parse(text);
     SpoolLayout layout = options.layout();
-    Run run =
-        new Run(
-            layout
-                .runs()
-                .resolve(
-                    supervised == null
-                        ? Run.randomId()
-                        : new File(String.valueOf(supervised.getParent())).getName()));
+    String supervisedId = Supervision.runId(text);
+    Run run = layout.run(supervisedId == null ? Run.randomId() : supervisedId);
     running = new Agent(text, run);
-    if (supervised == null) {
+    if (supervisedId == null) {
       layout.create();
       RunMark mark = run.open();
       mark.watchShutdown();
@@ -48,10 +43,15 @@ public final class Agent {
       watch.start();
       watch.delayShutdown();
       watch.breakRestartLoop();
+    } else if (!isWatched) {
+      new RunMark(run.file(RunMark.NAME).toFile()).watchShutdown();
     }
     if (options.catchAbort()) {
       try {
         AbortHandler.install(options, run, instrumentation);
+      } catch (IllegalCallerException e) {
+        warn(
+            "abort() will leave no log, since this JVM denies native access; allow it with --enable-native-access=ALL-UNNAMED");
       } catch (IOException | RuntimeException | LinkageError e) {
         warn("abort() will leave no log: " + e);
       }

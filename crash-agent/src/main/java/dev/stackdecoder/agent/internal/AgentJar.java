@@ -22,14 +22,14 @@ public final class AgentJar {
   public static void premain(String options, Instrumentation instrumentation) {
     try {
       String text = String.valueOf(options);
-      File mark = null;
-      if (text.startsWith(SUPERVISED)) {
-        mark = new File(decode(text.substring(SUPERVISED.length(), text.indexOf(','))));
+      boolean supervised = text.startsWith(SUPERVISED);
+      if (supervised) {
+        File mark = new File(decode(text.substring(SUPERVISED.length(), text.indexOf(','))));
         new RunMark(mark).watchShutdown();
       }
       if (isJava17OrLater()) {
-        Agent.start(text, mark, instrumentation);
-      } else if (mark == null) {
+        Agent.start(text, supervised, instrumentation);
+      } else if (!supervised) {
         System.err.println(
             "stackdecoder: the agent needs Java 17, so only deaths with a crash log are reported");
       }

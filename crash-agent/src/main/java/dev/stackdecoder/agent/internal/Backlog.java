@@ -73,16 +73,27 @@ final class Backlog {
     return hasServer && diedBeforeSending;
   }
 
-  /** Removes the logs that no run has claimed, and half-written reports. */
+  /** Removes half-written reports, and logs that belong to no run, once they are a day old. */
   void sweep() throws IOException {
     for (Path folder : List.of(layout.logs(), layout.reports())) {
       for (Path file : SpoolLayout.list(folder)) {
         long modified = file.toFile().lastModified();
         if (!file.toString().endsWith(".zip")
-            && modified < System.currentTimeMillis() - LEFTOVER_MILLIS) {
+            && modified < System.currentTimeMillis() - LEFTOVER_MILLIS
+            && !isLogOfARun(file)) {
           Files.deleteIfExists(file);
         }
       }
     }
+  }
+
+  private boolean isLogOfARun(Path file) {
+    for (Run run : Run.all(layout)) {
+      if (!run.id().equals(own.id())
+          && file.equals(layout.log(run.facts().getProperty("pid", "")))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

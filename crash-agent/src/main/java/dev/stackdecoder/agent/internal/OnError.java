@@ -1,5 +1,7 @@
 package dev.stackdecoder.agent.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +21,8 @@ public final class OnError {
   private OnError() {}
 
   /** Takes the dying JVM's process id and the agent's options. */
-  static void upload(String pid, String options) throws InterruptedException {
+  static void upload(String pid, String given) throws InterruptedException {
+    String options = requireNonNullElse(Supervision.optionsFor(Long.parseLong(pid)), given);
     int deadline = AgentOptions.parse(options).deadlineSeconds();
     Thread work = new Thread(() -> report(pid, options));
     work.start();

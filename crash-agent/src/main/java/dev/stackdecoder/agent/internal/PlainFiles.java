@@ -55,7 +55,7 @@ public final class PlainFiles {
   }
 
   /** Adds a line of a properties file. {@link Properties#store} would fix the time zone. */
-  static void addProperty(StringBuilder text, String name, @Nullable Object value) {
+  public static void addProperty(StringBuilder text, String name, @Nullable Object value) {
     if (value != null) {
       String escaped =
           value.toString().replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");

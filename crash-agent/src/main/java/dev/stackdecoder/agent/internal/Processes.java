@@ -11,6 +11,8 @@ public final class Processes {
   public static final boolean ON_LINUX = System.getProperty("os.name").equals("Linux");
 
   /** In {@code /proc/PID/stat}, counted from the state, which follows the name. */
+  private static final int PARENT_FIELD = 1;
+
   private static final int START_TIME_FIELD = 19;
 
   private Processes() {}
@@ -48,12 +50,22 @@ public final class Processes {
                   pid + "@" + process.info().startInstant().map(Instant::toEpochMilli).orElse(0L))
           .orElse("");
     }
-    // QEMU makes up /proc/PID/stat for the process that it runs, but not this file.
-    String stat = PlainFiles.text(new File("/proc/" + pid + "/task/" + pid + "/stat"));
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
+    String[] fields = stat(pid);
     return fields.length <= START_TIME_FIELD || fields[0].equals("Z")
         ? ""
         : pid + "@" + fields[START_TIME_FIELD];
+  }
+
+  /** The parent's id on Linux; else 0. */
+  static long parent(long pid) {
+    String[] fields = stat(pid);
+    return fields.length > PARENT_FIELD ? PlainFiles.number(fields[PARENT_FIELD]) : 0;
+  }
+
+  private static String[] stat(long pid) {
+    // QEMU makes up /proc/PID/stat for the process that it runs, but not this file.
+    String stat = PlainFiles.text(new File("/proc/" + pid + "/task/" + pid + "/stat"));
+    return stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
   }
 
   static boolean lives(String identity) {

@@ -46,7 +46,7 @@ public final class Run {
 
   private final Path folder;
 
-  public Run(Path folder) {
+  Run(Path folder) {
     this.folder = folder;
   }
 
@@ -104,7 +104,7 @@ public final class Run {
   }
 
   public Properties facts() {
-    return PlainFiles.properties(PlainFiles.text(file(FACTS).toFile()));
+    return PlainFiles.properties(text(FACTS));
   }
 
   public String id() {
@@ -113,6 +113,11 @@ public final class Run {
 
   public Path file(String name) {
     return folder.resolve(name);
+  }
+
+  /** Empty if the file is gone. */
+  public String text(String name) {
+    return PlainFiles.text(file(name).toFile());
   }
 
   public boolean has(String name) {
@@ -134,7 +139,7 @@ public final class Run {
   }
 
   private boolean markIs(int state) {
-    return PlainFiles.text(file(RunMark.NAME).toFile()).indexOf(state) == 0;
+    return text(RunMark.NAME).indexOf(state) == 0;
   }
 
   /** A run counts as alive while its supervisor is, which reports it best. */

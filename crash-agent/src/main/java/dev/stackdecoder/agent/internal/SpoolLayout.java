@@ -46,8 +46,17 @@ public final class SpoolLayout {
     return logs().resolve("hs_err_pid" + pid + ".log");
   }
 
+  /** Whether a log lies where {@link #log} puts it, in this spool or another. */
+  public static boolean isInASpool(Path log) {
+    return log.endsWith("v1/logs/" + log.getFileName());
+  }
+
   public Path runs() {
     return root.resolve("runs");
+  }
+
+  public Run run(String id) {
+    return new Run(runs().resolve(id));
   }
 
   public Path reports() {
@@ -60,7 +69,7 @@ public final class SpoolLayout {
 
   /** Whether a report is of a JVM that still waits for its own uploader to send it. */
   public boolean isBeingSent(Path report) {
-    Run run = new Run(runs().resolve(report.getFileName().toString().replace(".zip", "")));
+    Run run = run(report.getFileName().toString().replace(".zip", ""));
     return run.has(Run.FACTS) && run.liveness() == Run.Liveness.ALIVE;
   }
 

@@ -16,6 +16,7 @@ class AbortLibraryTest {
   void isWhatItsSourceAssemblesTo(AbortLibrary code, @TempDir Path folder) {
     String arch = code.name().toLowerCase(Locale.ROOT);
     Path source = Resources.copy("/abort/" + arch + ".s", folder);
+    Resources.copy("/abort/table.s", folder);
     Command.tool("clang", "--target=" + arch + "-linux-gnu", "-c", source, "-o", "code.o")
         .in(folder)
         .output();

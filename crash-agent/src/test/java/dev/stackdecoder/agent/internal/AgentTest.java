@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Properties;
@@ -101,6 +102,20 @@ class AgentTest {
     assertThat(first.hasEnded()).isTrue();
     application(options().text()).output();
     assertThat(onlyRun().id()).isNotEqualTo(first.id());
+  }
+
+  @Test
+  void aDayOldLogIsKeptUntilItsRunIsReported() throws IOException {
+    SpoolLayout layout = options().layout();
+    layout.create();
+    Run crashed = layout.run("crashed");
+    crashed.open().close();
+    crashed.begin(options(), 7);
+    for (String pid : List.of("7", "8")) {
+      Files.setLastModifiedTime(Files.createFile(layout.log(pid)), FileTime.fromMillis(0));
+    }
+    new Backlog(options(), layout.run("next")).sweep();
+    assertThat(SpoolLayout.list(layout.logs())).containsExactly(layout.log("7"));
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.stackdecoder.client.internal.agent;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
-import dev.stackdecoder.client.internal.spool.SpoolFiles;
 import dev.stackdecoder.report.internal.parse.LogParser;
 import dev.stackdecoder.report.internal.parse.ParsedLog;
 import java.io.IOException;
@@ -28,9 +27,9 @@ public final class CrashLogs {
 
   public record Found(Path file, ParsedLog log) {
 
-    /** Removes it from the spool. A log that the user sent elsewhere is the user's. */
-    public void discard(SpoolLayout spool) throws IOException {
-      if (file.startsWith(spool.logs())) {
+    /** Deletes the log if it lies in a spool. One that the user sent elsewhere is kept. */
+    public void discard() throws IOException {
+      if (SpoolLayout.isInASpool(file)) {
         Files.deleteIfExists(file);
       }
     }
@@ -68,7 +67,7 @@ public final class CrashLogs {
   static @Nullable Found find(List<Path> places, String runId, long from, long until)
       throws IOException {
     for (Path file : places) {
-      long written = SpoolFiles.modified(file);
+      long written = file.toFile().lastModified();
       ParsedLog log = written >= from - CLOCK_SLACK_MILLIS ? read(file) : null;
       if (log != null
           && (log.text().raw().contains(Run.THREAD_NAME)

@@ -64,7 +64,7 @@ final class DeadRuns {
       spool.addDeath(record.death(Submission.scrubbed(Scrubber.of(found.log()), context, dumps)));
       // From here on, another JVM that misses the log knows why.
       run.delete();
-      found.discard(layout);
+      found.discard();
     } else if (run.isWatched() && !run.hasEnded() && !run.has(Run.REPORTED) && run.has(Run.FACTS)) {
       CrashContext context = record.context(Map.of(), record.uncleanEnd());
       spool.addDeath(record.death(Entries.scrubbed(new byte[0], context, options)));

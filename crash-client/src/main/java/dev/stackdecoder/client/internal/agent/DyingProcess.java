@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A JVM that waits in its error handler, with the crashed thread's stack as it was. */
+/**
+ * A JVM that waits in its error handler. Its crashed thread is unwound from the registers in its
+ * log. Unlike {@link Stacks}, this stops no thread, decodes nothing and works on Windows too.
+ */
 final class DyingProcess implements StackWalk.Modules, AutoCloseable {
   private final NativeProcess target;
   private final List<ProcessModule> modules;
@@ -31,16 +34,8 @@ final class DyingProcess implements StackWalk.Modules, AutoCloseable {
     modules = target.modules();
   }
 
-  List<ProcessModule> modules() {
-    return modules;
-  }
-
-  Map<String, Identity> identities() {
-    return identities(modules);
-  }
-
   /** By path. A path from which two builds are loaded names neither. */
-  static Map<String, Identity> identities(List<ProcessModule> modules) {
+  Map<String, Identity> identities() {
     Map<String, Identity> identities = new HashMap<>();
     Set<String> ambiguous = new HashSet<>();
     for (ProcessModule module : modules) {

@@ -6,7 +6,9 @@ import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.Sender;
+import dev.stackdecoder.agent.internal.Supervision;
 import dev.stackdecoder.client.internal.run.Inheritance;
+import dev.stackdecoder.client.internal.run.RunOptions;
 import dev.stackdecoder.client.internal.run.Supervisor;
 import dev.stackdecoder.client.internal.spool.Parcel;
 import dev.stackdecoder.client.internal.spool.Spool;
@@ -27,7 +29,7 @@ public final class Entries {
       throws ReflectiveOperationException, IOException, InterruptedException {
     if (arguments.length == 2 && arguments[0].equals(Sender.COMMAND)) {
       Runtime.getRuntime().halt(SpoolDelivery.run(AgentOptions.parse(arguments[1])) ? 0 : 1);
-    } else if (arguments.length > 2 && arguments[0].equals(Supervisor.COMMAND)) {
+    } else if (arguments.length > 2 && arguments[0].equals(Supervision.COMMAND)) {
       Runtime.getRuntime().halt(Supervisor.afterHandover(arguments));
     }
     // By name, since the commands depend on this module.
@@ -37,7 +39,12 @@ public final class Entries {
   }
 
   public static void uploadCrash(String options, String pid) throws IOException {
-    new Uploader(AgentOptions.parse(options), Long.parseLong(pid)).upload();
+    Uploader uploader = new Uploader(AgentOptions.parse(options), Long.parseLong(pid));
+    if (RunOptions.parse(options).trace()) {
+      uploader.leaveLogToSupervisor();
+    } else {
+      uploader.upload();
+    }
   }
 
   public static void send(String optionsText, String runId, String report) throws IOException {

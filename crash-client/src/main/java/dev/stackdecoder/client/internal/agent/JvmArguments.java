@@ -7,38 +7,56 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The options of another JVM, from its command line, its variables and its argument files. */
 public final class JvmArguments {
-  private static final List<String> FILE_OPTIONS = List.of("@", "-XX:VMOptionsFile=");
+  private static final String OPTIONS_FILE = "-XX:VMOptionsFile=";
 
-  private static final Pattern VARIABLE =
-      Pattern.compile("(?:JAVA_TOOL|JDK_JAVA|_JAVA)_OPTIONS=(.*)", Pattern.DOTALL);
-  private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"\n]*+\"|'[^'\n]*+')++");
-  private static final Pattern QUOTED = Pattern.compile("([\"'])(.*?)\\1");
+  private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
+  private static final Pattern QUOTED = Pattern.compile("([\"'])(.*?)\\1", Pattern.DOTALL);
+
+  /** The launcher's argument files also have comments and, between quotes, escapes. */
+  private static final String FILE_QUOTED =
+      "\"(?:[^\"\\\\\n]++|\\\\[\\s\\S])*+\"|'(?:[^'\\\\\n]++|\\\\[\\s\\S])*+'";
+
+  private static final Pattern FILE_WORD =
+      Pattern.compile("#.*|(?:[^\\s\"'#]++|" + FILE_QUOTED + ")++");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[\r\n]\\s*|(.))");
 
   private final List<String> words = new ArrayList<>();
 
-  /**
-   * That JVM must have this process's working folder. A later word counts before an earlier one.
-   */
+  /** Relative paths are resolved here, so that JVM must have this process's working folder. */
   public JvmArguments(List<String> commandLine, List<String> environment) {
-    List<String> given = new ArrayList<>();
-    for (String setting : environment) {
-      Matcher variable = VARIABLE.matcher(setting);
-      if (variable.matches()) {
-        given.addAll(words(variable.group(1)));
+    // In the JVM's order, in which a later option overrides an earlier one.
+    values(environment, "JAVA_TOOL_OPTIONS=").forEach(text -> addAll(words(text)));
+    values(environment, "JDK_JAVA_OPTIONS=")
+        .forEach(text -> addAll(withArgumentFiles(words(text))));
+    addAll(withArgumentFiles(commandLine));
+    values(environment, "_JAVA_OPTIONS=").forEach(text -> addAll(words(text)));
+  }
+
+  private void addAll(List<String> options) {
+    for (String option : options) {
+      words.add(option);
+      if (option.startsWith(OPTIONS_FILE)) {
+        words.addAll(words(text(option.substring(OPTIONS_FILE.length()))));
       }
     }
-    given.addAll(commandLine);
-    for (String word : given) {
-      words.add(word);
-      for (String option : FILE_OPTIONS) {
-        values(List.of(word), option).forEach(file -> words.addAll(words(text(file))));
+  }
+
+  private static List<String> withArgumentFiles(List<String> arguments) {
+    List<String> expanded = new ArrayList<>();
+    for (String argument : arguments) {
+      if (argument.startsWith("@")) {
+        expanded.addAll(fileWords(text(argument.substring(1))));
+      } else {
+        expanded.add(argument);
       }
     }
+    return expanded;
   }
 
   static JvmArguments of(long pid) {
@@ -56,11 +74,6 @@ public final class JvmArguments {
   /** HotSpot's patterns for the name of its log, with {@code %p}. */
   public List<String> errorFiles() {
     return values(words, "-XX:ErrorFile=");
-  }
-
-  /** Whether they hold the {@code -XX:OnError} of {@code jvm-options}, with a server. */
-  public boolean hasUploader() {
-    return !matching("-XX:OnError=.* -jar .* %p .spool=.*,server=.*").isEmpty();
   }
 
   /** The system properties that bear on how the service is reached. */
@@ -91,6 +104,35 @@ public final class JvmArguments {
         .results()
         .map(word -> QUOTED.matcher(word.group()).replaceAll("$2"))
         .toList();
+  }
+
+  private static List<String> fileWords(String text) {
+    Pattern quoted = Pattern.compile(FILE_QUOTED);
+    return FILE_WORD
+        .matcher(text)
+        .results()
+        .map(MatchResult::group)
+        .filter(word -> !word.startsWith("#"))
+        .map(
+            word ->
+                quoted
+                    .matcher(word)
+                    .replaceAll(part -> Matcher.quoteReplacement(unquoted(part.group()))))
+        .toList();
+  }
+
+  private static String unquoted(String quoted) {
+    return ESCAPE
+        .matcher(quoted.substring(1, quoted.length() - 1))
+        .replaceAll(
+            escape ->
+                switch (String.valueOf(escape.group(1))) {
+                  case "n" -> "\n";
+                  case "r" -> "\r";
+                  case "t" -> "\t";
+                  case "f" -> "\f";
+                  default -> "$1";
+                });
   }
 
   /** Empty if it cannot be read. */

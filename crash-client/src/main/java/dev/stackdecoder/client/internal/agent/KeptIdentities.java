@@ -3,7 +3,6 @@ package dev.stackdecoder.client.internal.agent;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.Run;
-import dev.stackdecoder.client.internal.spool.SpoolFiles;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
@@ -11,7 +10,6 @@ import dev.stackdecoder.report.internal.model.Crash;
 import dev.stackdecoder.report.internal.model.Mapping;
 import dev.stackdecoder.report.internal.model.StackFrame;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,9 +24,9 @@ public final class KeptIdentities {
   private KeptIdentities() {}
 
   /** From the run's own list. */
-  public static Map<String, Identity> of(Crash log, RunRecord record) throws IOException {
+  public static Map<String, Identity> of(Crash log, RunRecord record) {
     Map<String, Identity> kept = record.modules();
-    long listedAt = SpoolFiles.modified(record.run.file(Run.MODULES));
+    long listedAt = record.run.file(Run.MODULES).toFile().lastModified();
     Map<String, Identity> identities = new HashMap<>();
     for (Mapping mapping : log.modules().mappings()) {
       Identity identity = kept.get(mapping.path());

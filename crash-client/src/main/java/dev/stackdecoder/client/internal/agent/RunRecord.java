@@ -7,7 +7,6 @@ import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.PlainFiles;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.client.internal.spool.Parcel;
-import dev.stackdecoder.client.internal.spool.SpoolFiles;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Os;
@@ -15,7 +14,6 @@ import dev.stackdecoder.report.internal.upload.ContextJson;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import dev.stackdecoder.report.internal.upload.UncleanEnd;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,10 +29,10 @@ public final class RunRecord {
   final Run run;
   private final Properties facts;
 
-  public RunRecord(Run run) throws IOException {
+  public RunRecord(Run run) {
     this.run = run;
     facts = run.facts();
-    facts.putAll(PlainFiles.properties(SpoolFiles.text(run.file(Run.STATE))));
+    facts.putAll(PlainFiles.properties(run.text(Run.STATE)));
   }
 
   long pid() {
@@ -70,9 +68,9 @@ public final class RunRecord {
   }
 
   /** By path, as of the last heartbeat. */
-  Map<String, Identity> modules() throws IOException {
+  Map<String, Identity> modules() {
     try {
-      return ContextJson.read(SpoolFiles.text(run.file(Run.MODULES)).getBytes(UTF_8)).identities();
+      return ContextJson.read(run.text(Run.MODULES).getBytes(UTF_8)).identities();
     } catch (UnreadableFileException e) {
       return Map.of();
     }
@@ -84,7 +82,7 @@ public final class RunRecord {
         run.id(), facts.getProperty("app", "default"), facts.getProperty("appVersion"), crash);
   }
 
-  public UncleanEnd uncleanEnd() throws IOException {
+  public UncleanEnd uncleanEnd() {
     Map<String, String> known = new LinkedHashMap<>();
     known.put("Process id", Long.toString(pid()));
     addSize(known, "Resident memory", "resident");

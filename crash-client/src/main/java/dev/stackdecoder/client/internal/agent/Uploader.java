@@ -8,19 +8,19 @@ import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Processes;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
-import dev.stackdecoder.client.internal.process.Stacks;
 import dev.stackdecoder.client.internal.spool.Courier;
 import dev.stackdecoder.client.internal.spool.Parcel;
 import dev.stackdecoder.client.internal.spool.Spool;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.process.internal.snapshot.Signal;
 import dev.stackdecoder.report.internal.model.Crash;
-import dev.stackdecoder.report.internal.parse.CrashText;
 import dev.stackdecoder.report.internal.text.RecordedText;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,6 +75,27 @@ final class Uploader {
     }
   }
 
+  /**
+   * Only its tracer can read a traced JVM's threads, but the tracer may not know where its log is.
+   */
+  void leaveLogToSupervisor() throws IOException {
+    RunRecord record = findRun();
+    CrashLogs.Found found = record == null ? null : findLog(record, record.startedAt());
+    Path expected = layout.log(Long.toString(pid));
+    if (found != null && !found.file().equals(expected)) {
+      Files.write(expected, found.log().bytes());
+      found.discard();
+    }
+  }
+
+  private CrashLogs.@Nullable Found findLog(@Nullable RunRecord record, long startedAt)
+      throws IOException {
+    List<String> patterns = new ArrayList<>(record == null ? List.of() : record.errorFiles());
+    patterns.addAll(arguments.errorFiles());
+    return CrashLogs.ofProcess(
+        layout, pid, patterns, record == null ? "" : record.run.id(), startedAt);
+  }
+
   /** Null if the JVM died before the agent began, or the spool cannot be used. */
   private @Nullable RunRecord findRun() {
     String pidSpace = Processes.pidSpace();
@@ -100,19 +121,15 @@ final class Uploader {
                 .flatMap(handle -> handle.info().startInstant())
                 .orElse(Instant.EPOCH)
                 .toEpochMilli();
-    List<String> patterns = new ArrayList<>(record == null ? List.of() : record.errorFiles());
-    patterns.addAll(arguments.errorFiles());
-    String runId = record == null ? "" : record.run.id();
-    CrashLogs.Found found = CrashLogs.ofProcess(layout, pid, patterns, runId, startedAt);
+    CrashLogs.Found found = findLog(record, startedAt);
     // Without its list of libraries, a log that was cut short cannot be unwound.
     boolean usable = found != null && !found.log().crash().modules().mappings().isEmpty();
     Submission crash = usable || record == null ? null : ofHungAbort(record);
     if (crash == null && found != null) {
-      crash =
-          Entries.scrubbed(
-              found.log().bytes(),
-              withThreads(context(found.log().crash(), record, startedAt), found.log().crash()),
-              options);
+      Crash log = found.log().crash();
+      CrashContext context =
+          withThreads(context(log, record, startedAt), log.crashedThread().label().id());
+      crash = Entries.scrubbed(found.log().bytes(), context, options);
     }
     if (crash == null) {
       throw new IOException("its log is not at " + layout.log(Long.toString(pid)));
@@ -126,7 +143,7 @@ final class Uploader {
       record.run.mark(Run.REPORTED);
     }
     if (found != null) {
-      found.discard(layout);
+      found.discard();
     }
     try {
       courier.deliverAll();
@@ -141,10 +158,10 @@ final class Uploader {
       return null;
     }
 
-    try (DyingProcess process = new DyingProcess(pid)) {
-      Crash crash = abort.crash(process);
-      CrashContext context = withThreads(record.context(Map.of(), null), crash);
-      return Entries.scrubbed(CrashText.of(crash).getBytes(UTF_8), context, options);
+    try {
+      byte[] text = abort.text().getBytes(UTF_8);
+      return Entries.scrubbed(
+          text, withThreads(record.context(Map.of(), null), abort.thread()), options);
     } catch (UnreadableFileException denied) {
       CrashContext context = record.context(Map.of(), record.uncleanEnd());
       return Entries.scrubbed(new byte[0], context, options);
@@ -152,8 +169,7 @@ final class Uploader {
   }
 
   /** Reading all threads may take half of the time that is left, and none on a starved machine. */
-  private CrashContext withThreads(CrashContext context, Crash log) {
-    Long crashed = log.crashedThread().label().id();
+  private CrashContext withThreads(CrashContext context, @Nullable Long crashed) {
     long spent = (System.nanoTime() - createdAt) / 1_000_000;
     long deadline = options.deadlineSeconds() * 1000L;
     if (!Processes.ON_LINUX || isStarved(spent, deadline)) {
@@ -165,11 +181,8 @@ final class Uploader {
             "the other threads were not read",
             () -> {
               try (Symbolizer symbolizer = Symbolizer.builder().build()) {
-                return RecordedText.of(
-                    Stacks.of(
-                        symbolizer,
-                        pid,
-                        crashed == null ? null : new Signal(crashed, 0, Integer.MIN_VALUE, 0)));
+                Signal signal = crashed == null ? null : Signal.withoutDetails(crashed, 0);
+                return RecordedText.of(Stacks.of(symbolizer, pid, signal));
               }
             });
     return threads == null ? context : context.withRecording(threads);
@@ -186,8 +199,7 @@ final class Uploader {
     return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toMillis();
   }
 
-  private CrashContext context(Crash log, @Nullable RunRecord record, long startedAt)
-      throws IOException {
+  private CrashContext context(Crash log, @Nullable RunRecord record, long startedAt) {
     Map<String, Identity> identities = new HashMap<>();
     List<Long> addresses = List.of();
     try (DyingProcess process = new DyingProcess(pid)) {

@@ -11,17 +11,17 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A running process's libraries as HotSpot lists them on this system, and their identities. */
-public final class Libraries {
+/** This process's libraries as HotSpot lists them on this system, and their identities. */
+final class Libraries {
   private Libraries() {}
 
-  public static ModuleMap of(long pid, List<ProcessModule> modules) throws IOException {
+  static ModuleMap of(List<ProcessModule> modules) throws IOException {
     List<Mapping> mappings = new ArrayList<>();
     List<ModuleMap.BuildId> buildIds = new ArrayList<>();
     if (Os.CURRENT == Os.LINUX) {
-      String folder = pid == ProcessHandle.current().pid() ? "self" : Long.toString(pid);
+
       // Not a channel, which would refuse a thread that has been interrupted.
-      try (InputStream maps = new FileInputStream("/proc/" + folder + "/maps")) {
+      try (InputStream maps = new FileInputStream("/proc/self/maps")) {
         mappings.addAll(MappingLine.ofMaps(maps.readAllBytes()));
       }
     }

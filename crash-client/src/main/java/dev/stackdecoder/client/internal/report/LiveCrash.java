@@ -64,7 +64,7 @@ public final class LiveCrash {
         "dynamic libraries",
         () -> {
           try (NativeProcess self = NativeProcess.open(pid)) {
-            modules = Libraries.of(pid, self.modules());
+            modules = Libraries.of(self.modules());
           }
         });
     attempt("VM arguments", () -> facts.addAll(SystemFacts.arguments()));

@@ -11,6 +11,7 @@ import dev.stackdecoder.client.internal.agent.CrashLogs;
 import dev.stackdecoder.client.internal.agent.JvmArguments;
 import dev.stackdecoder.client.internal.agent.KeptIdentities;
 import dev.stackdecoder.client.internal.agent.RunRecord;
+import dev.stackdecoder.client.internal.agent.Stacks;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Os;
 import dev.stackdecoder.report.internal.model.Crash;
@@ -99,17 +100,7 @@ record Death(
             facts(known, kept, ending, kills),
             known.classPath(),
             known.notes());
-    String text =
-        threads == null
-            ? CrashText.of(crash)
-            : RecordedText.of(
-                new ResolvedReport(
-                    crash,
-                    threads.problematicFrame(),
-                    threads.threads(),
-                    threads.otherFrames(),
-                    threads.modules(),
-                    threads.notes()));
+    String text = threads == null ? CrashText.of(crash) : Stacks.text(threads, crash);
     return new Report(text.getBytes(UTF_8), context, null);
   }
 

@@ -60,7 +60,7 @@ final class Delivery {
       // From here on, no later start must report this run again.
       Files.deleteIfExists(run.file(Run.FACTS));
       if (report.found() != null) {
-        report.found().discard(reporting.layout());
+        report.found().discard();
       }
       send();
     }

@@ -3,6 +3,7 @@ package dev.stackdecoder.client.internal.run;
 import com.sun.jna.Native;
 import dev.stackdecoder.agent.internal.Client;
 import dev.stackdecoder.agent.internal.OnError;
+import dev.stackdecoder.agent.internal.Supervision;
 import dev.stackdecoder.client.internal.agent.Entries;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Os;
@@ -59,7 +60,7 @@ public final class Handover {
     if (System.getProperty("jna.tmpdir") != null) {
       own.add("-Djna.tmpdir=" + System.getProperty("jna.tmpdir"));
     }
-    own.addAll(List.of("-jar", Client.agentJar().toString(), Supervisor.COMMAND, options.text()));
+    own.addAll(List.of("-jar", Client.agentJar().toString(), Supervision.COMMAND, options.text()));
     own.replaceAll(Inheritance::toBytes);
     own.addAll(Inheritance.lastArguments(commandLength));
     Map<String, String> variables = new HashMap<>(Map.of("_JAVA_SR_SIGNUM", SUSPEND_SIGNAL));

@@ -3,14 +3,11 @@ package dev.stackdecoder.client.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.stackdecoder.client.internal.agent.Deadline;
-import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.client.internal.agent.Stacks;
 import dev.stackdecoder.process.internal.snapshot.Ptrace;
 import dev.stackdecoder.process.internal.snapshot.Registers;
-import dev.stackdecoder.process.internal.snapshot.RunningProcess;
 import dev.stackdecoder.process.internal.snapshot.Signal;
-import dev.stackdecoder.report.internal.resolve.ResolveOptions;
 import dev.stackdecoder.report.internal.resolve.ResolvedReport;
-import dev.stackdecoder.report.internal.resolve.Resolver;
 import dev.stackdecoder.spi.Unwinder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,10 +34,14 @@ final class LastMoment {
   /** By number, the latest signal that nothing may have handled. */
   private final Map<Integer, Suspect> suspects = new HashMap<>();
 
-  private final Ptrace ptrace = new Ptrace();
+  private final Ptrace ptrace;
 
   /** The registers are kept since before Linux 5.16 such a thread waits for all others to exit. */
   private record Suspect(Signal signal, Map<String, Long> registers) {}
+
+  LastMoment(Ptrace ptrace) {
+    this.ptrace = ptrace;
+  }
 
   /** Notes a signal that its stopped thread is about to get. */
   void noteSignal(Signal signal) {
@@ -69,9 +70,9 @@ final class LastMoment {
   }
 
   /** Null if they cannot be read in time. The calling thread must be their tracer. */
-  @Nullable ResolvedReport read(int pid, Set<Integer> held, Ending ending, int deadlineSeconds) {
+  @Nullable ResolvedReport read(int pid, Set<Long> held, Ending ending, int deadlineSeconds) {
     Map<Long, Map<String, Long>> registers = new LinkedHashMap<>();
-    held.forEach(id -> registers.put((long) id, ptrace.registers(id)));
+    held.forEach(id -> registers.put(id, ptrace.registers(id)));
     Suspect suspect = suspects.get(ending.signal());
     if (suspect != null) {
       registers.putIfAbsent(suspect.signal().thread(), suspect.registers());
@@ -80,13 +81,7 @@ final class LastMoment {
     return Deadline.within(
         Duration.ofSeconds(deadlineSeconds),
         "the threads were not read",
-        () -> {
-          try (RunningProcess process = new RunningProcess(pid);
-              Symbolizer symbolizer = Symbolizer.builder().build()) {
-            return Resolver.resolve(
-                symbolizer, process.snapshot(registers, signal), ResolveOptions.local(null));
-          }
-        });
+        () -> Stacks.of(pid, registers, signal));
   }
 
   /** The thread that exited, or the only one that last had the signal; else none is blamed. */

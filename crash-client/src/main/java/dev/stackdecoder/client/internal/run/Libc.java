@@ -16,6 +16,7 @@ final class Libc {
   static final int SIGSEGV = 11;
   static final int SIGTERM = 15;
   static final int SIGCHLD = 17;
+  static final int SIGCONT = 18;
   static final int SIGSTOP = 19;
   static final int SIGTSTP = 20;
   static final int SIGTTOU = 22;
@@ -46,8 +47,6 @@ final class Libc {
   static native int posix_spawnattr_setflags(long attributes, short flags);
 
   static native int waitpid(int pid, long status, int options);
-
-  static native long ptrace(long request, long thread, long address, long data);
 
   static native int kill(int pid, int signal);
 

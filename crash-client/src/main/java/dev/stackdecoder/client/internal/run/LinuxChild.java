@@ -24,7 +24,7 @@ final class LinuxChild implements Child {
 
   private final RunOptions options;
   private final ErrorOutput errors = new ErrorOutput();
-  private @Nullable SignalRelay signals;
+
   private @Nullable Tracer tracer;
 
   LinuxChild(RunOptions options) {
@@ -39,12 +39,12 @@ final class LinuxChild implements Child {
     Libc.signal(Libc.SIGCHLD, 0);
     Inheritance.hideOwnFiles();
     int pid = spawn(words, Inheritance.usersEnvironment(), errors.redirections());
-    tracer = new Tracer(pid, options);
+    tracer = new Tracer(pid, options, new SignalRelay(pid));
     if (options.trace()) {
       tracer.start();
     }
     errors.relay();
-    signals = new SignalRelay(pid);
+
     return pid;
   }
 
@@ -82,7 +82,7 @@ final class LinuxChild implements Child {
   @Override
   public Ending await(Predicate<Ending> isDeath) throws InterruptedException {
     Ending ending = requireNonNull(tracer).await(isDeath);
-    requireNonNull(signals).endWith(ending.status());
+
     return new Ending(ending.signal(), ending.status(), ending.threads(), errors.drain());
   }
 

@@ -1,7 +1,10 @@
 package dev.stackdecoder.client.internal.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.stackdecoder.agent.internal.AgentJar;
 import dev.stackdecoder.agent.internal.AgentOptions;
+import dev.stackdecoder.agent.internal.Supervision;
 import dev.stackdecoder.client.internal.agent.JvmArguments;
 import dev.stackdecoder.client.internal.agent.JvmFlags;
 import java.io.IOException;
@@ -13,18 +16,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What {@code run} was asked to do.
  *
+ * @param runId names the run's folder in the spool
  * @param temporarySpool whether the user named no spool, so that this one is to be removed
  */
 public record RunOptions(
-    AgentOptions reporting, boolean temporarySpool, boolean trace, boolean noAgent) {
+    AgentOptions reporting, String runId, boolean temporarySpool, boolean trace, boolean noAgent) {
   /** The agent would make the JVM ignore these caches, or refuse to start or to write them. */
   private static final String CACHE_OPTIONS =
       "-XX:(AOT\\w*|SharedArchiveFile|ArchiveClassesAtExit)=.*|-Xshare:(on|dump)";
 
-  static RunOptions parse(String text) {
+  public static RunOptions parse(String text) {
     List<String> words = List.of(text.split(",", -1));
     return new RunOptions(
         AgentOptions.parse(text),
+        requireNonNullElse(Supervision.runId(text), ""),
         words.contains("temporary"),
         words.contains("trace"),
         words.contains("no-agent"));
@@ -32,6 +37,8 @@ public record RunOptions(
 
   String text() {
     return reporting.text()
+        + Supervision.RUN_OPTION
+        + runId
         + (temporarySpool ? ",temporary" : "")
         + (trace ? ",trace" : "")
         + (noAgent ? ",no-agent" : "");
@@ -47,7 +54,7 @@ public record RunOptions(
     if (mark != null && !noAgent && java.takesAgents() && given.matching(CACHE_OPTIONS).isEmpty()) {
       flags.add(
           JvmFlags.agent(
-              AgentJar.SUPERVISED + AgentOptions.encode(mark.toString()) + "," + reporting.text()));
+              AgentJar.SUPERVISED + AgentOptions.encode(mark.toString()) + "," + text()));
     }
     if (mark != null && !temporarySpool) {
       flags.add(JvmFlags.errorFile(reporting));

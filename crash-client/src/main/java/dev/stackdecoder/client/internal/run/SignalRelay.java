@@ -15,6 +15,8 @@ final class SignalRelay {
 
   private final int pid;
   private volatile int finalStatus = -1;
+  private boolean isAskedToStop;
+  private boolean isApplicationStopped;
 
   SignalRelay(int pid) {
     this.pid = pid;
@@ -32,9 +34,34 @@ final class SignalRelay {
     return Libc.address(set);
   }
 
-  /** From now on the id may be another process's, and Ctrl-C ends the reporting. */
+  /**
+   * Called when the application has ended: its id may be reused, and Ctrl-C now ends the reporting.
+   */
   void endWith(int status) {
     finalStatus = status;
+  }
+
+  synchronized void setApplicationStopped(boolean stopped) {
+    isApplicationStopped = stopped;
+    stopWithApplication();
+  }
+
+  private synchronized void noteJobControl(int signal) {
+    if (signal == Libc.SIGCONT || (signal >= Libc.SIGTSTP && signal <= Libc.SIGTTOU)) {
+      isAskedToStop = signal != Libc.SIGCONT;
+      stopWithApplication();
+    }
+  }
+
+  /**
+   * After Ctrl-Z a shell waits for the supervisor to stop too. If only the application was
+   * signalled, the supervisor runs on, since no SIGCONT would reach it.
+   */
+  private void stopWithApplication() {
+    if (isAskedToStop && isApplicationStopped) {
+      isAskedToStop = false;
+      Libc.kill((int) ProcessHandle.current().pid(), Libc.SIGSTOP);
+    }
   }
 
   private void relay() {
@@ -44,17 +71,19 @@ final class SignalRelay {
     long noWait = Libc.address(Libc.allocate(2 * Long.BYTES));
     for (int early; finalStatus < 0 && (early = Libc.sigtimedwait(set, 0, noWait)) > 0; ) {
       Libc.kill(pid, early);
+      noteJobControl(early);
     }
     while (true) {
       int signal = Libc.sigtimedwait(set, Libc.address(info), 0);
-      // A terminal signals the whole process group, but tells only the session's leader of a
-      // hangup.
-      boolean hasItToo = info.getInt(8) == Libc.SI_KERNEL && signal != Libc.SIGHUP;
+      // A terminal signals the whole process group, except that a hangup reaches only the session
+      // leader.
+      boolean reachedApplication = info.getInt(8) == Libc.SI_KERNEL && signal != Libc.SIGHUP;
       if (finalStatus >= 0 && signal == Libc.SIGINT) {
         Runtime.getRuntime().halt(finalStatus);
-      } else if (finalStatus < 0 && signal > 0 && !hasItToo) {
+      } else if (finalStatus < 0 && signal > 0 && !reachedApplication) {
         Libc.kill(pid, signal);
       }
+      noteJobControl(signal);
     }
   }
 }

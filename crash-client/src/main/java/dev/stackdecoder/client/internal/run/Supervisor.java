@@ -5,6 +5,7 @@ import dev.stackdecoder.agent.internal.Processes;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.RunMark;
 import dev.stackdecoder.agent.internal.SpoolLayout;
+import dev.stackdecoder.agent.internal.Supervision;
 import dev.stackdecoder.agent.internal.Watch;
 import dev.stackdecoder.client.internal.agent.Deadline;
 import dev.stackdecoder.client.internal.agent.Entries;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Runs one application and reports its death. Whatever fails here, it ends with that one's status.
  */
 public final class Supervisor {
-  public static final String COMMAND = "supervise";
 
   private final RunOptions options;
   private final Child child;
@@ -37,10 +37,13 @@ public final class Supervisor {
     this.options = options;
     this.child = child;
     this.layout = options.reporting().layout();
-    this.run = new Run(layout.runs().resolve(Run.randomId()));
+    this.run = layout.run(options.runId());
   }
 
-  /** What {@link Handover} starts: after {@link #COMMAND} come the options and the command. */
+  /**
+   * What {@link Handover} starts: after {@link Supervision#COMMAND} come the options and the
+   * command.
+   */
   public static int afterHandover(String[] arguments) throws IOException, InterruptedException {
     RunOptions options = RunOptions.parse(arguments[1]);
     List<String> command = Inheritance.lastArguments(arguments.length - 2);
@@ -68,9 +71,7 @@ public final class Supervisor {
     JvmArguments given = new JvmArguments(text, child.environment());
     Properties settings = given.networkSettings();
     System.getProperties().putAll(settings);
-    if (options.reporting().server() != null && given.hasUploader()) {
-      Entries.note("remove the flags of jvm-options from this command, or crashes count twice");
-    }
+
     List<String> flags = prepare(java, given);
     Instant startedAt = Instant.now();
     long pid;

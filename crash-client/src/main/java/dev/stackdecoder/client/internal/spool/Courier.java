@@ -44,13 +44,13 @@ public final class Courier {
    * @throws IOException if something is left for a later try
    */
   public void deliverAll() throws IOException {
-    if (server == null || spool.isPaused()) {
+    if (server == null || spool.layout.isPaused()) {
       return;
     }
     IOException failure = null;
     for (Path file : spool.waiting()) {
       Parcel parcel =
-          file.endsWith(keptKey + ".zip") || !spool.isBeingSent(file) ? open(file) : null;
+          file.endsWith(keptKey + ".zip") || !spool.layout.isBeingSent(file) ? open(file) : null;
       Answer answer = parcel == null ? null : send(parcel);
       if (answer == null) {
         continue;

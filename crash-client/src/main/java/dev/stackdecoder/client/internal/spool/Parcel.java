@@ -31,16 +31,14 @@ public record Parcel(String key, String app, @Nullable String appVersion, Submis
   private static final String LOG = "log";
 
   byte[] zipped() throws IOException {
-    Properties label = new Properties();
-    label.setProperty("key", key);
-    label.setProperty("app", app);
-    if (appVersion != null) {
-      label.setProperty("appVersion", appVersion);
-    }
+    StringBuilder label = new StringBuilder();
+    PlainFiles.addProperty(label, "key", key);
+    PlainFiles.addProperty(label, "app", app);
+    PlainFiles.addProperty(label, "appVersion", appVersion);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       zip.putNextEntry(new ZipEntry(LABEL));
-      zip.write(SpoolFiles.bytes(label));
+      zip.write(label.toString().getBytes(UTF_8));
       zip.putNextEntry(new ZipEntry(CONTEXT));
       zip.write(ContextJson.write(crash.context()));
       zip.putNextEntry(new ZipEntry(LOG));

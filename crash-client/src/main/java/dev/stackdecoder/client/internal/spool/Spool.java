@@ -3,12 +3,15 @@ package dev.stackdecoder.client.internal.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackdecoder.agent.internal.SpoolLayout;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The reports that wait to be sent. JVMs share it without a lock: the service drops repeats. */
 public final class Spool {
@@ -17,7 +20,7 @@ public final class Spool {
 
   private static final String LIVE = "live-";
 
-  private final SpoolLayout layout;
+  final SpoolLayout layout;
 
   private record Waiting(Path file, boolean live, long modified) {}
 
@@ -35,7 +38,7 @@ public final class Spool {
 
   private void add(String name, Parcel parcel) throws IOException {
     layout.create();
-    SpoolFiles.replace(layout.reports().resolve(name + ".zip"), parcel.zipped());
+    replace(layout.reports().resolve(name + ".zip"), parcel.zipped());
     int count = 0;
     long bytes = 0;
     for (Path file : waiting()) {
@@ -47,7 +50,7 @@ public final class Spool {
   }
 
   /** In the order of their worth: deaths before live reports, and the newest first. */
-  List<Path> waiting() throws IOException {
+  List<Path> waiting() {
     return SpoolLayout.list(layout.reports()).stream()
         .filter(file -> file.toString().endsWith(".zip"))
         .map(
@@ -55,7 +58,7 @@ public final class Spool {
                 new Waiting(
                     file,
                     file.getFileName().toString().startsWith(LIVE),
-                    SpoolFiles.modified(file)))
+                    file.toFile().lastModified()))
         .sorted(
             Comparator.comparing(Waiting::live)
                 .thenComparing(Waiting::modified, Comparator.reverseOrder()))
@@ -67,14 +70,22 @@ public final class Spool {
   void pause(Duration asked) throws IOException {
     long until =
         System.currentTimeMillis() + Math.min(asked.toMillis(), SpoolLayout.MAX_PAUSE_MILLIS);
-    SpoolFiles.replace(layout.notBefore(), Long.toString(until).getBytes(UTF_8));
+    replace(layout.notBefore(), Long.toString(until).getBytes(UTF_8));
   }
 
-  boolean isBeingSent(Path report) {
-    return layout.isBeingSent(report);
-  }
-
-  boolean isPaused() {
-    return layout.isPaused();
+  /** Other JVMs see the whole file or none of it, and several may write it at once. */
+  private static void replace(Path file, byte[] content) throws IOException {
+    Path draft =
+        file.resolveSibling(Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    try {
+      // Not a channel, which would refuse a thread that has been interrupted.
+      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+        out.write(content);
+        out.getFD().sync();
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
   }
 }

@@ -170,7 +170,7 @@ final class CoreFile {
         int number = note.skip(12).u16();
         long id = note.skip(18).u32();
         // The first thread is the one that took the signal.
-        signal = threads.isEmpty() ? new Signal(id, number, Integer.MIN_VALUE, 0) : signal;
+        signal = threads.isEmpty() ? Signal.withoutDetails(id, number) : signal;
         threads.add(new StoppedThread(id, id, null, Registers.ofLinux(cpu, note.skip(76))));
         Dumps.limit(file, threads.size(), Dumps.MAX_THREADS, "threads");
       }

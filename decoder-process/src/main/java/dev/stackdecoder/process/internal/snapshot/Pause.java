@@ -70,7 +70,7 @@ final class Pause {
   private List<Long> seizeNew() {
     List<Long> added = new ArrayList<>();
     for (long thread : ProcStatus.threads(pid)) {
-      int error = seized.contains(thread) ? Ptrace.ESRCH : ptrace.seize(thread);
+      int error = seized.contains(thread) ? Ptrace.ESRCH : ptrace.seize(thread, 0);
       if (error == 0) {
         added.add(thread);
       } else if (error != Ptrace.ESRCH

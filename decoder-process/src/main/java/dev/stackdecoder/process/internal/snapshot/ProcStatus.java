@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 
 /** What {@code /proc} says of a process and its threads. One that has ended has no values. */
-final class ProcStatus {
+public final class ProcStatus {
   private ProcStatus() {}
 
-  static List<Long> threads(long pid) {
+  public static List<Long> threads(long pid) {
     String[] names = new File("/proc/" + pid + "/task").list();
     List<Long> ids = new ArrayList<>();
     for (String name : names == null ? new String[0] : names) {
@@ -32,7 +32,14 @@ final class ProcStatus {
         id, inner.isEmpty() ? id : Long.parseLong(inner), name.isEmpty() ? null : name, registers);
   }
 
-  static boolean isAlive(long pid, long thread) {
+  /** The stack pointer of a thread that waits in a system call; else 0. It need not be traced. */
+  public static long blockedStackPointer(long pid, long thread) {
+    // The line ends with the stack pointer and the pc.
+    String[] words = read("/proc/" + pid + "/task/" + thread + "/syscall").strip().split(" 0x", -1);
+    return words.length < 3 ? 0 : Long.parseUnsignedLong(words[words.length - 2], 16);
+  }
+
+  public static boolean isAlive(long pid, long thread) {
     return field(status(pid, thread), "State").matches("[^ZX].*");
   }
 

@@ -33,6 +33,10 @@ public final class RunningProcess implements AutoCloseable {
   private static final int MUTEX_BYTES = 16;
 
   private final long pid;
+
+  /** The thread in whose {@code /proc} folder the memory is read. An ended main thread has none. */
+  private final long reader;
+
   private final NativeProcess process;
   private final PageCache memory;
   private final List<ProcessModule> modules;
@@ -52,7 +56,14 @@ public final class RunningProcess implements AutoCloseable {
           "process " + pid, "its threads can be read only on Linux, on x86-64 or AArch64");
     }
     this.pid = pid;
-    process = NativeProcess.open(pid);
+    reader =
+        ProcStatus.isAlive(pid, pid)
+            ? pid
+            : ProcStatus.threads(pid).stream()
+                .filter(id -> ProcStatus.isAlive(pid, id))
+                .findFirst()
+                .orElse(pid);
+    process = NativeProcess.open(reader);
     memory = new PageCache(process.memory());
     modules = process.modules();
     try {
@@ -163,7 +174,7 @@ public final class RunningProcess implements AutoCloseable {
   private NavigableMap<Long, MapsLine> mappings() {
     NavigableMap<Long, MapsLine> mappings = new TreeMap<>();
     try {
-      MapsLine.read("/proc/" + pid + "/maps").forEach(line -> mappings.put(line.start(), line));
+      MapsLine.read("/proc/" + reader + "/maps").forEach(line -> mappings.put(line.start(), line));
     } catch (IOException e) {
       throw new UnreadableFileException("process " + pid, "has ended", e);
     }

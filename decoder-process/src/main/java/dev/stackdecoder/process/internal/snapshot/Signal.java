@@ -14,6 +14,13 @@ public record Signal(long thread, int number, int code, long address) {
   /** The bytes of a {@code siginfo_t} that matter. */
   public static final int INFO_BYTES = 24;
 
+  /** The {@link #code} of a signal whose {@code siginfo_t} was not recorded. */
+  public static final int UNKNOWN_CODE = Integer.MIN_VALUE;
+
+  public static Signal withoutDetails(long thread, int number) {
+    return new Signal(thread, number, UNKNOWN_CODE, 0);
+  }
+
   /** From a 64-bit {@code siginfo_t}. */
   public static Signal of(long thread, byte[] info) {
     ByteBuffer fields = ByteBuffer.wrap(info).order(ByteOrder.LITTLE_ENDIAN);

@@ -3,13 +3,14 @@ package dev.stackdecoder.cli;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** {@code --tag}, checked here because the service would refuse a report only after the crash. */
-final class TagOption {
+/** What a report is filed under and what it leaves out, for every command that sends one. */
+final class SubmissionOptions {
   private static final int MAX_TAGS = 32;
   private static final Pattern TAG =
       Pattern.compile("[^=\\s\\p{Cc}][^=\\p{Cc}]{0,63}=\\P{Cc}{0,200}");
@@ -17,12 +18,24 @@ final class TagOption {
   @Spec(Spec.Target.MIXEE)
   CommandSpec spec;
 
+  @Option(names = "--app", paramLabel = "NAME", description = "The application. Default: default.")
+  String app = "default";
+
+  @Option(names = "--app-version", paramLabel = "VERSION", description = "Its version.")
+  @Nullable String appVersion;
+
+  @Option(
+      names = "--drop-dumps",
+      description = "Also remove registers and stack dumps, which can hold any data.")
+  boolean dropDumps;
+
   @Option(
       names = "--tag",
       paramLabel = "KEY=VALUE",
       description = "Stored and shown with each report, such as region=eu. Repeatable.")
   List<String> given = new ArrayList<>();
 
+  /** The tags, checked now since the service would refuse them only after a crash. */
   List<String> tags() {
     if (given.size() > MAX_TAGS || !given.stream().allMatch(TAG.asMatchPredicate())) {
       throw new ParameterException(

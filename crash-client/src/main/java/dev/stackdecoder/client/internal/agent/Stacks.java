@@ -1,0 +1,52 @@
+package dev.stackdecoder.client.internal.agent;
+
+import dev.stackdecoder.core.Symbolizer;
+import dev.stackdecoder.process.internal.snapshot.RunningProcess;
+import dev.stackdecoder.process.internal.snapshot.Signal;
+import dev.stackdecoder.report.internal.model.Crash;
+import dev.stackdecoder.report.internal.resolve.ResolveOptions;
+import dev.stackdecoder.report.internal.resolve.ResolvedReport;
+import dev.stackdecoder.report.internal.resolve.Resolver;
+import dev.stackdecoder.report.internal.text.RecordedText;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and decodes the threads of another Linux process, with this machine's libraries. */
+public final class Stacks {
+  private Stacks() {}
+
+  /**
+   * Stops a process that nobody traces for a moment, and decodes afterwards.
+   *
+   * @param signal what is ending it, if known. If that thread is in a signal handler, the signal is
+   *     read from its stack instead.
+   * @throws dev.stackdecoder.UnreadableFileException if it cannot be stopped
+   */
+  public static ResolvedReport of(Symbolizer symbolizer, long pid, @Nullable Signal signal) {
+    try (RunningProcess process = new RunningProcess(pid)) {
+      return Resolver.resolve(symbolizer, process.snapshot(signal), ResolveOptions.local(null));
+    }
+  }
+
+  /** Reads threads that already stand still, from their registers by thread id. */
+  public static ResolvedReport of(
+      long pid, Map<Long, Map<String, Long>> registers, @Nullable Signal signal) {
+    try (RunningProcess process = new RunningProcess(pid);
+        Symbolizer symbolizer = Symbolizer.builder().build()) {
+      return Resolver.resolve(
+          symbolizer, process.snapshot(registers, signal), ResolveOptions.local(null));
+    }
+  }
+
+  /** The text form of stacks, with an amended copy of their crash that has the same threads. */
+  public static String text(ResolvedReport stacks, Crash amended) {
+    return RecordedText.of(
+        new ResolvedReport(
+            amended,
+            stacks.problematicFrame(),
+            stacks.threads(),
+            stacks.otherFrames(),
+            stacks.modules(),
+            stacks.notes()));
+  }
+}
