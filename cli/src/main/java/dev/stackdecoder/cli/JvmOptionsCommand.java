@@ -2,7 +2,7 @@ package dev.stackdecoder.cli;
 
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.client.internal.agent.JvmFlags;
-import dev.stackdecoder.client.internal.run.Inheritance;
+import dev.stackdecoder.client.internal.run.InheritedState;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ final class JvmOptionsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     // The launcher passes the file's bytes on as they are.
-    Charset encoding = Inheritance.encoding();
+    Charset encoding = InheritedState.encoding();
     StringBuilder text = new StringBuilder();
     for (String argument : arguments()) {
       if (argument.chars().anyMatch(Character::isISOControl)

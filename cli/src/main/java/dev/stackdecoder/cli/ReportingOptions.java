@@ -1,7 +1,7 @@
 package dev.stackdecoder.cli;
 
 import dev.stackdecoder.agent.internal.AgentOptions;
-import dev.stackdecoder.client.internal.run.Inheritance;
+import dev.stackdecoder.client.internal.run.InheritedState;
 import dev.stackdecoder.client.internal.upload.ServiceClient;
 import dev.stackdecoder.internal.Os;
 import java.net.URI;
@@ -61,7 +61,7 @@ final class ReportingOptions {
   AgentOptions checked(String spoolFolder) {
     try {
       if (server != null) {
-        ServiceClient.check(server, System.getenv(ServiceClient.TOKEN_VARIABLE));
+        ServiceClient.check(server);
       }
     } catch (IllegalArgumentException e) {
       throw wrong(String.valueOf(e.getMessage()));
@@ -79,7 +79,7 @@ final class ReportingOptions {
     checkLabel("--app-version", submission.appVersion);
     AgentOptions options =
         new AgentOptions(
-            Inheritance.absolute(spoolFolder),
+            InheritedState.absolute(spoolFolder),
             server == null ? null : server.toString(),
             submission.app,
             submission.appVersion,

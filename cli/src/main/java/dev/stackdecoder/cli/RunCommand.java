@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
-import dev.stackdecoder.client.internal.run.Handover;
 import dev.stackdecoder.client.internal.run.RunOptions;
+import dev.stackdecoder.client.internal.run.SupervisorLauncher;
 import dev.stackdecoder.internal.Os;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ final class RunCommand implements Callable<Integer> {
     RunOptions options =
         new RunOptions(checked, id, reporting.spool == null, trace, reporting.noAgent);
     // A shutdown hook may be waiting for this thread.
-    Runtime.getRuntime().halt(Handover.run(options, command));
+    Runtime.getRuntime().halt(SupervisorLauncher.run(options, command));
     return 0;
   }
 }

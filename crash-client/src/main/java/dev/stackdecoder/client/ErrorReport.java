@@ -2,8 +2,8 @@ package dev.stackdecoder.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.stackdecoder.client.internal.report.Cause;
 import dev.stackdecoder.client.internal.report.LiveCrash;
+import dev.stackdecoder.client.internal.report.LiveCrash.Cause;
 import dev.stackdecoder.process.ProcessDecoder;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -15,8 +15,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Sends SIGABRT to HotSpot's error handler. That may never return from the allocator, or from the
- * {@code fork} of {@code OnError}, so an alarm starts the uploader and ends the process.
+ * Implements {@code --catch-abort}: SIGABRT goes to HotSpot's error handler, which writes a log.
+ * That handler can hang on the allocator's lock, so an alarm then starts the uploader and ends the
+ * process.
  */
 public final class AbortHandler {
   private static final int FIRST_TO_RESTRICT_JNI = 24;

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
-/** What happens before an application's {@code main}: the run is recorded and its watch begins. */
+/**
+ * Runs before an application's {@code main}: it records the run in the spool and starts its {@link
+ * RunMonitor}.
+ */
 public final class Agent {
   private static volatile @Nullable Agent running;
 
@@ -39,10 +42,11 @@ public final class Agent {
       RunMark mark = run.open();
       mark.watchShutdown();
       run.begin(options, Processes.ownPid());
-      Watch watch = new Watch(options, run, mark, Processes.ownPid(), System.getProperties());
-      watch.start();
-      watch.delayShutdown();
-      watch.breakRestartLoop();
+      RunMonitor monitor =
+          new RunMonitor(options, run, mark, Processes.ownPid(), System.getProperties());
+      monitor.start();
+      monitor.delayShutdown();
+      monitor.breakRestartLoop();
     } else if (!isWatched) {
       new RunMark(run.file(RunMark.NAME).toFile()).watchShutdown();
     }
@@ -65,7 +69,7 @@ public final class Agent {
       return false;
     }
     agent.client().call("send", agent.optionsText, agent.run.id(), report);
-    Watch.wake();
+    RunMonitor.wake();
     return true;
   }
 

@@ -5,9 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Says from names and times alone whether a spool holds work for the {@link Sender}. */
+/**
+ * Tells whether a spool holds work for the {@link SenderProcess}. It runs in the application, so it
+ * reads no log or report.
+ */
 final class Backlog {
-  /** Three heartbeats. */
+  /** After three missed heartbeats, a run of another container or machine may be dead. */
   private static final long SUSPICIOUS_MILLIS = 30_000;
 
   private static final long LEFTOVER_MILLIS = 24 * 3_600_000;
@@ -24,9 +27,10 @@ final class Backlog {
   }
 
   /**
-   * Also removes the runs that need no report.
+   * Whether a report waits or a run may have died. Runs that need no report are removed.
    *
-   * @param atStart whether to suspect every run of another container, which may be this one's past
+   * @param atStart whether to suspect every run of another container, since a restarted container
+   *     gets a new PID namespace
    */
   boolean exists(boolean atStart) {
     boolean exists = false;
@@ -52,7 +56,7 @@ final class Backlog {
       }
       return false;
     }
-    // A log may be from a run that crashed in its shutdown.
+    // A run that began its shutdown may still have crashed in it, and left a log.
     if (run.hasEnded() && SpoolLayout.list(layout.logs()).isEmpty()) {
       run.delete();
       return false;
@@ -68,7 +72,7 @@ final class Backlog {
     return liveness == Run.Liveness.OVER || atStart || run.silentMillis() > SUSPICIOUS_MILLIS;
   }
 
-  /** Whether a run that was seen may have died before it could try to send anything. */
+  /** Whether {@link #exists} met a run that died before it could try to send anything. */
   boolean diedBeforeSending() {
     return hasServer && diedBeforeSending;
   }

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The build ids of a Linux process's libraries, read from its memory while a deleted one is still
- * there. decoder-process can do the same, but would bring JNA and channels into the application.
+ * Reads the build ids of a Linux process's libraries from its memory, since JNI loaders delete the
+ * files. decoder-process can do the same, but would bring JNA and channels into the application.
  */
 final class BuildIds {
   private static final int PT_LOAD = 1;
@@ -55,7 +55,7 @@ final class BuildIds {
     return libraries;
   }
 
-  /** In hex. A path from which two builds are loaded names neither. */
+  /** The ids in hex. A path from which two different builds are loaded is left out. */
   static Map<String, String> byPath(long pid, Map<Long, String> libraries) {
     Map<String, String> ids = new TreeMap<>();
     try (RandomAccessFile memory = new RandomAccessFile("/proc/" + pid + "/mem", "r")) {

@@ -68,7 +68,10 @@ public final class Cgroup {
     return lowest == UNLIMITED ? 0 : lowest;
   }
 
-  /** What a new process could take. The kernel would give it the cache of files too. */
+  /**
+   * The bytes that a new process could take. The page cache counts as free, since the kernel evicts
+   * it.
+   */
   long freeMemory() {
     long free = UNLIMITED;
     for (File folder : folders) {

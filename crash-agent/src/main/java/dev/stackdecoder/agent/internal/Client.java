@@ -7,11 +7,11 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 
 /**
- * crash-client in a class loader that shares only the JDK with the application. It has its own copy
- * of this package too, so only the JDK's types pass between the two.
+ * Calls crash-client in a class loader that shares only the JDK with the application. That loader
+ * has its own copy of this package, so only the JDK's types may pass between the two.
  */
 public final class Client {
-  private static final String ENTRIES = "dev.stackdecoder.client.internal.agent.Entries";
+  private static final String MAIN_CLASS = "dev.stackdecoder.client.internal.agent.ClientMain";
 
   private final ClassLoader loader;
 
@@ -31,14 +31,14 @@ public final class Client {
     }
   }
 
-  /** Calls a method of {@code Entries}. Whatever goes wrong is an {@link IOException}. */
+  /** Calls a method of {@code ClientMain}. Whatever goes wrong is an {@link IOException}. */
   void call(String name, Object... arguments) throws IOException {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     try {
       // ServiceLoader and JNA look there.
       thread.setContextClassLoader(loader);
-      for (Method method : Class.forName(ENTRIES, true, loader).getMethods()) {
+      for (Method method : Class.forName(MAIN_CLASS, true, loader).getMethods()) {
         if (method.getName().equals(name)) {
           method.invoke(null, arguments);
           return;

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** Writes down what cannot be asked of a JVM once it is dead. */
+/**
+ * Records a JVM's memory, threads and libraries in its run folder, for the report of a death that
+ * leaves no log.
+ */
 final class Heartbeat {
   private static final String ERROR_FILE = "-XX:ErrorFile=";
 
@@ -32,7 +35,7 @@ final class Heartbeat {
     long resident =
         PlainFiles.numberAfter("VmRSS:", PlainFiles.text(new File("/proc/" + pid + "/status")));
     if (!isOwn && resident == 0) {
-      // It has just died, and what was written before says more.
+      // The supervised process has just died, so its last record is kept.
       return;
     }
     StringBuilder state = new StringBuilder();

@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The program that a dying JVM starts and waits for. */
+/**
+ * The uploader's entry point, which a crashing JVM starts through {@code -XX:OnError} and waits
+ * for.
+ */
 public final class OnError {
   /**
    * Unset for the uploader, where they would open the application's debugger port or start this

@@ -31,7 +31,7 @@ public final class PlainFiles {
     }
   }
 
-  /** Others see the whole file or none of it. Only one process may write it. */
+  /** Replaces a file atomically. Only one process may write that file. */
   static void replace(Path file, String text) throws IOException {
     File draft = new File(file + ".tmp");
     try (OutputStream out = new FileOutputStream(draft)) {
@@ -43,7 +43,7 @@ public final class PlainFiles {
     }
   }
 
-  /** Those before any damage. */
+  /** Parses a properties file up to its first malformed line. */
   public static Properties properties(String text) {
     Properties properties = new Properties();
     try {

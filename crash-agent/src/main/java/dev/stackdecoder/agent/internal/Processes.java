@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 
-/** Tells one process from all others that had or have its id. */
+/** Identifies processes by more than their id, which the system reuses. */
 public final class Processes {
   public static final boolean ON_LINUX = System.getProperty("os.name").equals("Linux");
 

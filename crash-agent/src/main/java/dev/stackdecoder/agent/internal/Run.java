@@ -15,12 +15,12 @@ import java.util.List;
 import java.util.Properties;
 import java.util.SplittableRandom;
 
-/** The folder of one run of a JVM. */
+/** The folder in the spool of one run: a JVM from its start to its end. */
 public final class Run {
-  /** Its crash is in the spool or at the service. */
+  /** An empty file: the run's crash is in the spool or at the service. */
   public static final String REPORTED = "reported";
 
-  /** It lived long enough to try sending what earlier runs left. */
+  /** An empty file: the run has tried to send what earlier runs left. */
   public static final String SETTLED = "settled";
 
   /** The file into which the handler of SIGABRT copies the start of its {@code ucontext_t}. */
@@ -36,11 +36,11 @@ public final class Run {
   /** In place of a {@link RunMark}, the first release made this file when the shutdown began. */
   private static final String ENDED = "ended";
 
-  /** What a look at the processes of this PID namespace tells. */
+  /** Whether a run's process exists, as far as this PID namespace shows. */
   public enum Liveness {
     ALIVE,
     OVER,
-    /** It is of another container, machine or boot, or of the first release. */
+    /** The run is of another container, machine or boot, or the first release wrote it. */
     UNKNOWN
   }
 
@@ -80,7 +80,10 @@ public final class Run {
     return new RunMark(file(RunMark.NAME).toFile());
   }
 
-  /** Records the start of this JVM, or of one that it supervises. Until then others ignore it. */
+  /**
+   * Records the start of this JVM, or of one that it supervises. Until then other JVMs ignore the
+   * run.
+   */
   public void begin(AgentOptions options, long pid) throws IOException {
     StringBuilder facts = new StringBuilder();
     addProperty(facts, "pid", pid);
@@ -133,7 +136,7 @@ public final class Run {
     return markIs(RunMark.ENDED) || has(ENDED);
   }
 
-  /** Whether it would have said so, had its shutdown begun. */
+  /** Whether a shutdown hook was installed, so that a missing end mark means a death. */
   public boolean isWatched() {
     return !markIs(RunMark.UNWATCHED);
   }
@@ -142,7 +145,7 @@ public final class Run {
     return text(RunMark.NAME).indexOf(state) == 0;
   }
 
-  /** A run counts as alive while its supervisor is, which reports it best. */
+  /** A run counts as alive while its supervisor is, since that knows most about its death. */
   public Liveness liveness() {
     Properties facts = facts();
     String process = facts.getProperty("process");
@@ -157,7 +160,7 @@ public final class Run {
         : Liveness.OVER;
   }
 
-  /** How long ago it last gave a sign of life. */
+  /** The time since the run last wrote to its folder. */
   public long silentMillis() {
     long last = 0;
     for (String name : List.of("", RunMark.NAME, STATE)) {

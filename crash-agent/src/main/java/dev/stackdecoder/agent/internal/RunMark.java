@@ -43,7 +43,7 @@ public final class RunMark implements Runnable {
     }
   }
 
-  /** Makes the file's time that of now. */
+  /** Updates the file's modification time. */
   void touch() throws IOException {
     write(1, '\n');
   }

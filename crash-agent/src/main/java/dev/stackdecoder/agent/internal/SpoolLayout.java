@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Where things lie in a spool. docs/agent.md describes each file. */
+/** The paths in a spool, the folder where reports wait. docs/agent.md describes each file. */
 public final class SpoolLayout {
   public static final long MAX_PAUSE_MILLIS = 3_600_000;
 
@@ -41,7 +41,7 @@ public final class SpoolLayout {
     return root.resolve("logs");
   }
 
-  /** Where HotSpot is told to write. */
+  /** The path that {@code -XX:ErrorFile} gives a process's crash log. */
   public Path log(String pid) {
     return logs().resolve("hs_err_pid" + pid + ".log");
   }
@@ -78,7 +78,7 @@ public final class SpoolLayout {
     File file = notBefore().toFile();
     long left =
         file.exists() ? PlainFiles.number(PlainFiles.text(file)) - System.currentTimeMillis() : 0;
-    // A longer one was written under a wrong clock.
+    // A pause beyond the maximum was written under a wrong clock.
     return left > 0 && left <= MAX_PAUSE_MILLIS;
   }
 

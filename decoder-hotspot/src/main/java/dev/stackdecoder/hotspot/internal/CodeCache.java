@@ -35,7 +35,7 @@ final class CodeCache {
     }
   }
 
-  CodeCache(VmStructs vm) throws Unknown {
+  CodeCache(VmStructs vm) throws VmReadException {
     this.vm = vm;
     if (vm.has("CodeCache::_heaps")) {
       long list = vm.get("CodeCache::_heaps");
@@ -57,11 +57,11 @@ final class CodeCache {
     return pc >= interpreter && pc < interpreterEnd;
   }
 
-  boolean contains(long pc) throws Unknown {
+  boolean contains(long pc) throws VmReadException {
     return heapOf(pc) != 0;
   }
 
-  private long heapOf(long pc) throws Unknown {
+  private long heapOf(long pc) throws VmReadException {
     for (long heap : heaps) {
       long space = heap + vm.offset("CodeHeap::_memory");
       if (pc >= vm.get(space, "VirtualSpace::_low") && pc < vm.get(space, "VirtualSpace::_high")) {
@@ -72,26 +72,26 @@ final class CodeCache {
   }
 
   /** A heap's map has a byte for each segment: how far to step back towards its block's start. */
-  Blob blobAt(long pc) throws Unknown {
+  Blob blobAt(long pc) throws VmReadException {
     long heap = heapOf(pc);
-    Unknown.unless(heap != 0, NO_CODE);
+    VmReadException.unless(heap != 0, NO_CODE);
     long start = vm.get(heap + vm.offset("CodeHeap::_memory"), "VirtualSpace::_low");
     long shift = vm.get(heap, "CodeHeap::_log2_segment_size");
     long map = vm.get(heap + vm.offset("CodeHeap::_segmap"), "VirtualSpace::_low");
     long segment = (pc - start) >>> shift;
     for (long hops = 0, step = vm.number(map + segment, 1); step > 0; hops++) {
       segment -= step;
-      Unknown.unless(step != FREE_SEGMENT && segment >= 0 && hops < MAX_HOPS, NO_CODE);
+      VmReadException.unless(step != FREE_SEGMENT && segment >= 0 && hops < MAX_HOPS, NO_CODE);
       step = vm.number(map + segment, 1);
     }
     long block = start + (segment << shift);
-    Unknown.unless(vm.get(block, "HeapBlock::Header::_used") != 0, NO_CODE);
+    VmReadException.unless(vm.get(block, "HeapBlock::Header::_used") != 0, NO_CODE);
     long blob = block + vm.sizeOf("HeapBlock");
     long code =
         vm.has("CodeBlob::_code_begin")
             ? vm.get(blob, "CodeBlob::_code_begin")
             : blob + vm.get(blob, "CodeBlob::_code_offset");
-    Unknown.unless(pc >= code && pc <= blob + vm.get(blob, "CodeBlob::_size"), NO_CODE);
+    VmReadException.unless(pc >= code && pc <= blob + vm.get(blob, "CodeBlob::_size"), NO_CODE);
     return new Blob(
         blob,
         vm.string(vm.get(blob, "CodeBlob::_name"), MAX_NAME_LENGTH),

@@ -24,22 +24,23 @@ final class CompiledMethod {
   }
 
   /**
-   * The method itself. Away from a call, the VM does not record for sure what was inlined there.
+   * A frame of the method itself, with no line or inlined calls. The VM records those reliably only
+   * at calls.
    */
-  VmFrame.Call withoutPlace() throws Unknown {
+  VmFrame.Call withoutLine() throws VmReadException {
     JavaMethod method =
         metadata.method(vm.get(address, "nmethod::_method", "CompiledMethod::_method"));
     return new VmFrame.Call(method, -1, 0, true, false);
   }
 
   /** Whether its frame has been built by the time that it reaches an address. */
-  boolean isPastPrologue(long pc) throws Unknown {
+  boolean isPastPrologue(long pc) throws VmReadException {
     long offset = (short) vm.get(address, "CodeBlob::_frame_complete_offset");
     return offset >= 0 && pc >= blob.code() + offset;
   }
 
   /** Where its frame keeps the true return address once it is deoptimized; else null. */
-  @Nullable Long originalPcOffset(long pc) throws Unknown {
+  @Nullable Long originalPcOffset(long pc) throws VmReadException {
     for (String kind : List.of("", "mh_")) {
       String pointer = "CompiledMethod::_deopt_" + kind + "handler_begin";
       String offset = "nmethod::_deopt_" + kind + "handler_offset";
@@ -55,7 +56,7 @@ final class CompiledMethod {
   }
 
   /** The calls at an address, the innermost first; none if the VM recorded nothing for it. */
-  List<VmFrame.Call> callsAt(long pc) throws Unknown {
+  List<VmFrame.Call> callsAt(long pc) throws VmReadException {
     boolean separate = vm.has("nmethod::_immutable_data");
     long data = separate ? vm.get(address, "nmethod::_immutable_data") : address;
     long scopes =
@@ -71,19 +72,19 @@ final class CompiledMethod {
       JavaMethod method = metadata.method(vm.word(methods() + (stream.next() - 1L) * Long.BYTES));
       // The index is stored plus 1. That of a method's entry is -1.
       int bci = Math.max(0, stream.next() - 1);
-      Unknown.unless(
+      VmReadException.unless(
           calls.size() < MAX_INLINED && (method.isNative() || bci < method.codeSize()), DAMAGED);
       calls.add(new VmFrame.Call(method, bci, metadata.line(method, bci), true, scope != 0));
     }
-    Unknown.unless(
-        calls.isEmpty() || calls.get(calls.size() - 1).method().equals(withoutPlace().method()),
+    VmReadException.unless(
+        calls.isEmpty() || calls.get(calls.size() - 1).method().equals(withoutLine().method()),
         DAMAGED);
     return calls;
   }
 
-  private long scopeAt(long table, long tableEnd, long offset) throws Unknown {
+  private long scopeAt(long table, long tableEnd, long offset) throws VmReadException {
     long size = vm.sizeOf("PcDesc");
-    Unknown.unless(size > 0, DAMAGED);
+    VmReadException.unless(size > 0, DAMAGED);
     for (long low = 0, high = (tableEnd - table) / size; low < high; ) {
       long middle = (low + high) >>> 1;
       int found = (int) vm.get(table + middle * size, "PcDesc::_pc_offset");
@@ -99,7 +100,7 @@ final class CompiledMethod {
   }
 
   /** The table into which scopes point. */
-  private long methods() throws Unknown {
+  private long methods() throws VmReadException {
     if (vm.has("CodeBlob::_mutable_data") || vm.has("nmethod::_mutable_data")) {
       return vm.get(address, "CodeBlob::_mutable_data", "nmethod::_mutable_data")
           + vm.get(address, "CodeBlob::_relocation_size", "nmethod::_relocation_size");

@@ -18,11 +18,11 @@ final class CompressedStream {
     this.excess = jdk >= 20 ? 1 : 0;
   }
 
-  int nextByte() throws Unknown {
+  int nextByte() throws VmReadException {
     return (int) VmStructs.number(memory, position++, 1);
   }
 
-  int next() throws Unknown {
+  int next() throws VmReadException {
     int sum = 0;
     for (int i = 0; i < MAX_BYTES; i++) {
       int digit = nextByte();
@@ -34,7 +34,7 @@ final class CompressedStream {
     return sum;
   }
 
-  int nextSigned() throws Unknown {
+  int nextSigned() throws VmReadException {
     int coded = next();
     return (coded >>> 1) ^ -(coded & 1);
   }

@@ -23,7 +23,7 @@ final class FrameWalk {
 
   private static final int METHOD = -3;
 
-  /** That of the bytecode pointer is one of these, by processor and version. */
+  /** The slot of the bytecode pointer is one of these, by processor and JDK. */
   private static final List<Integer> BYTECODE_POINTERS = List.of(-7, -8, -9);
 
   private final HotSpot jvm;
@@ -38,24 +38,25 @@ final class FrameWalk {
   }
 
   /**
-   * Walks from a frame.
+   * Walks from a frame to the native code that called into Java.
    *
-   * @param recorded whether the VM knows the frame's place in Java code, as it does for each call
-   *     but those to its own small helpers
+   * @param hasPosition whether the VM has recorded the frame's bytecode index, as it does for each
+   *     call except those to its own leaf functions
    */
-  JavaRun from(long pc, long sp, long fp, boolean recorded) {
+  JavaRun from(long pc, long sp, long fp, boolean hasPosition) {
     List<VmFrame> frames = new ArrayList<>();
     try {
-      // On AArch64 an interpreted caller's own sp may lie below its callee's frame, so it proves
-      // nothing.
+      // Each frame must lie above the last. Its sp cannot show that: on AArch64 an interpreted
+      // caller's may lie below its callee's frame.
       long floor = sp;
       while (pc != jvm.code.callStubReturn) {
-        Unknown.unless(frames.size() < MAX_FRAMES, "the stack is over 4,096 Java frames deep");
+        VmReadException.unless(
+            frames.size() < MAX_FRAMES, "the stack is over 4,096 Java frames deep");
         long link;
         if (jvm.code.isInterpreter(pc)) {
-          Unknown.unless(fp > floor, OVERWRITTEN);
+          VmReadException.unless(fp > floor, OVERWRITTEN);
           if (withNames) {
-            frames.add(interpreted(fp, recorded));
+            frames.add(interpreted(fp, hasPosition));
           }
           link = fp;
           sp = word(fp + SENDER_SP * WORD);
@@ -64,33 +65,35 @@ final class FrameWalk {
           CodeCache.Blob blob = jvm.code.blobAt(pc);
           if (blob.name().startsWith("upcall_stub")) {
             frames.add(new VmFrame.Stub("~UpcallStub"));
-            // The stub keeps a frame pointer, and has no recorded size. Without its anchor,
+            // The stub keeps a frame pointer, and has no hasPosition size. Without its anchor,
             // which JDK 21 does not export, unwinding the native code leads to the next Java frame.
-            Unknown.unless(fp >= floor, OVERWRITTEN);
+            VmReadException.unless(fp >= floor, OVERWRITTEN);
             String data = "UpcallStub::_frame_data_offset";
-            return entered(
+            return endAtNativeCaller(
                 frames, fp, jvm.vm.has(data) ? sp + jvm.vm.get(blob.address(), data) : 0);
           }
-          Unknown.unless(blob.frameSize() > 0, unwalkable(frames));
-          if (withNames) {
-            frames.addAll(blob.isMethod() ? compiled(blob, pc, sp, recorded) : List.of(stub(blob)));
+          VmReadException.unless(blob.frameSize() > 0, unwalkable(frames));
+          if (withNames && blob.isMethod()) {
+            frames.addAll(compiled(blob, pc, sp, hasPosition));
+          } else if (withNames) {
+            frames.add(stub(blob));
           }
           sp += blob.frameSize();
           link = sp - 2 * WORD;
-          Unknown.unless(link >= floor, OVERWRITTEN);
+          VmReadException.unless(link >= floor, OVERWRITTEN);
         }
         floor = link + 2 * WORD;
         fp = word(link);
         pc = returnAddress(link + WORD);
-        recorded = true;
+        hasPosition = true;
       }
-      Unknown.unless(fp >= floor, OVERWRITTEN);
+      VmReadException.unless(fp >= floor, OVERWRITTEN);
       int wrapper = jvm.cpu == Cpu.AARCH64 ? -8 : jvm.os == Os.WINDOWS ? 2 : -6;
       long anchor = word(fp + (long) wrapper * WORD) + jvm.vm.offset("JavaCallWrapper::_anchor");
-      Unknown.unless(anchor > fp, OVERWRITTEN);
+      VmReadException.unless(anchor > fp, OVERWRITTEN);
       frames.add(new VmFrame.Stub("~StubRoutines::call_stub"));
-      return entered(frames, fp, anchor);
-    } catch (Unknown e) {
+      return endAtNativeCaller(frames, fp, anchor);
+    } catch (VmReadException e) {
       return JavaRun.cut(frames, e);
     }
   }
@@ -102,9 +105,10 @@ final class FrameWalk {
         : "it runs a virtual thread, whose other frames are in the Java heap";
   }
 
-  private JavaRun entered(List<VmFrame> frames, long link, long anchor) throws Unknown {
+  private JavaRun endAtNativeCaller(List<VmFrame> frames, long link, long anchor)
+      throws VmReadException {
     Anchor next = anchor == 0 ? new Anchor(0, 0, 0) : Anchor.at(jvm.vm, stack, anchor);
-    Unknown.unless(next.sp() == 0 || next.sp() > link, OVERWRITTEN);
+    VmReadException.unless(next.sp() == 0 || next.sp() > link, OVERWRITTEN);
     Map<String, Long> caller =
         Map.of(
             Unwinder.PC,
@@ -116,34 +120,36 @@ final class FrameWalk {
     return new JavaRun(frames, caller, null, next.sp() == 0 ? null : next);
   }
 
-  JavaMethod methodOf(long fp) throws Unknown {
+  JavaMethod methodOf(long fp) throws VmReadException {
     return jvm.metadata.method(word(fp + METHOD * WORD));
   }
 
-  private VmFrame interpreted(long fp, boolean recorded) throws Unknown {
+  private VmFrame interpreted(long fp, boolean hasPosition) throws VmReadException {
     JavaMethod method = methodOf(fp);
     int bci = -1;
     for (int slot : BYTECODE_POINTERS) {
-      bci = bci >= 0 || method.isNative() ? bci : method.bci(word(fp + (long) slot * WORD));
+      if (bci < 0 && !method.isNative()) {
+        bci = method.bci(word(fp + (long) slot * WORD));
+      }
     }
-    Unknown.unless(bci >= 0 || method.isNative(), OVERWRITTEN);
-    return interpreted(method, recorded ? bci : -1);
+    VmReadException.unless(bci >= 0 || method.isNative(), OVERWRITTEN);
+    return interpreted(method, hasPosition ? bci : -1);
   }
 
-  VmFrame interpreted(JavaMethod method, int bci) throws Unknown {
+  VmFrame interpreted(JavaMethod method, int bci) throws VmReadException {
     return new VmFrame.Call(method, bci, jvm.metadata.line(method, bci), false, false);
   }
 
-  private List<VmFrame.Call> compiled(CodeCache.Blob blob, long pc, long sp, boolean recorded)
-      throws Unknown {
+  private List<VmFrame.Call> compiled(CodeCache.Blob blob, long pc, long sp, boolean hasPosition)
+      throws VmReadException {
     CompiledMethod method = jvm.compiled(blob);
     if (blob.isNativeMethod()) {
-      return List.of(method.withoutPlace());
+      return List.of(method.withoutLine());
     }
     Long original = method.originalPcOffset(pc);
     List<VmFrame.Call> calls = method.callsAt(original == null ? pc : returnAddress(sp + original));
-    Unknown.unless(!calls.isEmpty() || !recorded, "a return address follows no call");
-    return calls.isEmpty() ? List.of(method.withoutPlace()) : calls;
+    VmReadException.unless(!calls.isEmpty() || !hasPosition, "a return address follows no call");
+    return calls.isEmpty() ? List.of(method.withoutLine()) : calls;
   }
 
   static VmFrame stub(CodeCache.Blob blob) {
@@ -152,11 +158,11 @@ final class FrameWalk {
     return new VmFrame.Stub("~" + kind + blob.name());
   }
 
-  long word(long address) throws Unknown {
+  long word(long address) throws VmReadException {
     return VmStructs.number(stack, address, WORD);
   }
 
-  long returnAddress(long address) throws Unknown {
-    return jvm.plain(word(address));
+  long returnAddress(long address) throws VmReadException {
+    return jvm.stripPointerAuthentication(word(address));
   }
 }

@@ -22,8 +22,9 @@ public final class HotSpot {
   final Metadata metadata;
   private final JavaThreads threads;
 
-  public HotSpot(VmStructs vm, Os os, Cpu cpu) throws Unknown {
-    Unknown.unless(cpu == Cpu.X86_64 || cpu == Cpu.AARCH64, "only x86-64 and AArch64 are read");
+  public HotSpot(VmStructs vm, Os os, Cpu cpu) throws VmReadException {
+    VmReadException.unless(
+        cpu == Cpu.X86_64 || cpu == Cpu.AARCH64, "only x86-64 and AArch64 are read");
     this.vm = vm;
     this.os = os;
     this.cpu = cpu;
@@ -39,14 +40,14 @@ public final class HotSpot {
   }
 
   /** The Java threads as the memory has them now. Their names take several reads each. */
-  public List<JavaThread> threads(boolean withNames) throws Unknown {
+  public List<JavaThread> threads(boolean withNames) throws VmReadException {
     return threads.list(withNames);
   }
 
   public boolean isGeneratedCode(long pc) {
     try {
       return code.contains(pc);
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       return false;
     }
   }
@@ -56,7 +57,7 @@ public final class HotSpot {
     return walk(anchor, new FrameWalk(this, stack, true));
   }
 
-  /** The same for who wants only the native code under them. */
+  /** Like {@link #walk(Anchor, Memory)}, but only finds the native code under the Java frames. */
   public JavaRun stepOver(Anchor anchor, Memory stack) {
     return walk(anchor, new FrameWalk(this, stack, false));
   }
@@ -65,7 +66,7 @@ public final class HotSpot {
     try {
       long pc = anchor.pc() != 0 ? anchor.pc() : walk.returnAddress(anchor.sp() - FrameWalk.WORD);
       return walk.from(pc, anchor.sp(), anchor.fp(), true);
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       return JavaRun.cut(List.of(), e);
     }
   }
@@ -89,7 +90,7 @@ public final class HotSpot {
   }
 
   /** An address without the bits with which AArch64 signs it. */
-  long plain(long address) {
+  long stripPointerAuthentication(long address) {
     return cpu == Cpu.AARCH64 ? address << 16 >>> 16 : address;
   }
 }

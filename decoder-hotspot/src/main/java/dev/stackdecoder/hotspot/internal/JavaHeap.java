@@ -28,7 +28,7 @@ final class JavaHeap {
   private final boolean generationalZ;
   private final Map<String, Map<String, Integer>> fields = new HashMap<>();
 
-  JavaHeap(HotSpot jvm) throws Unknown {
+  JavaHeap(HotSpot jvm) throws VmReadException {
     this.jvm = jvm;
     vm = jvm.vm;
     narrowOops = vm.isOn("UseCompressedOops");
@@ -40,7 +40,7 @@ final class JavaHeap {
   }
 
   /** The object to which a full-width reference at an address points. */
-  long root(long address) throws Unknown {
+  long root(long address) throws VmReadException {
     long reference = vm.word(address);
     if (!z || reference == 0) {
       return reference;
@@ -60,7 +60,7 @@ final class JavaHeap {
   }
 
   /** The object in a field. */
-  long object(long field) throws Unknown {
+  long object(long field) throws VmReadException {
     if (!narrowOops) {
       return root(field);
     }
@@ -75,7 +75,7 @@ final class JavaHeap {
                 "Universe::_narrow_oop._shift"));
   }
 
-  long classOf(long object) throws Unknown {
+  long classOf(long object) throws VmReadException {
     if (!narrowClasses) {
       return vm.word(object + 8);
     }
@@ -90,10 +90,10 @@ final class JavaHeap {
   }
 
   /** The address of a field of an object of this class or a subclass; 0 if the class has none. */
-  long field(long object, String className, String name) throws Unknown {
+  long field(long object, String className, String name) throws VmReadException {
     long klass = classOf(object);
     for (int depth = 0; !jvm.metadata.className(klass).equals(className); depth++) {
-      Unknown.unless(depth < MAX_SUPERCLASSES, MOVED);
+      VmReadException.unless(depth < MAX_SUPERCLASSES, MOVED);
       klass = vm.get(klass, "Klass::_super");
     }
     Map<String, Integer> offsets = fields.get(className);
@@ -105,10 +105,11 @@ final class JavaHeap {
     return offset == null ? 0 : object + offset;
   }
 
-  String string(long object) throws Unknown {
+  String string(long object) throws VmReadException {
     long coder = field(object, "java.lang.String", "coder");
     long array = object(field(object, "java.lang.String", "value"));
-    Unknown.unless(jvm.metadata.className(classOf(array)).equals(coder == 0 ? "[C" : "[B"), MOVED);
+    VmReadException.unless(
+        jvm.metadata.className(classOf(array)).equals(coder == 0 ? "[C" : "[B"), MOVED);
     long length = array + (compactHeaders ? 8 : narrowClasses ? 12 : 16);
     long data = length + (narrowClasses || jvm.jdk >= 23 ? 4 : 8);
     long size = Math.min(MAX_STRING_BYTES, vm.number(length, 4) * (coder == 0 ? 2 : 1));

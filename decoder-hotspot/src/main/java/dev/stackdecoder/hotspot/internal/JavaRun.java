@@ -19,11 +19,11 @@ public record JavaRun(
     @Nullable String cut,
     @Nullable Anchor next) {
 
-  static JavaRun cut(List<VmFrame> frames, Unknown reason) {
+  static JavaRun cut(List<VmFrame> frames, VmReadException reason) {
     return new JavaRun(frames, null, reason.getMessage(), null);
   }
 
-  JavaRun under(VmFrame top) {
+  JavaRun withTop(VmFrame top) {
     List<VmFrame> all = new ArrayList<>(List.of(top));
     all.addAll(frames);
     return new JavaRun(all, caller, cut, next);

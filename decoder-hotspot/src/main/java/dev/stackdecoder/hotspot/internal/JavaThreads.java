@@ -11,7 +11,10 @@ final class JavaThreads {
   private static final int MAX_THREADS = 1 << 16;
   private static final String THREAD = "java.lang.Thread";
 
-  /** By half of the VM's number. An odd number is the moment of leaving that state. */
+  /**
+   * The names of the states, indexed by half of the VM's number. An odd number is the transition
+   * out of a state.
+   */
   private static final List<String> STATES =
       List.of("uninitialized", "new", "in_native", "in_vm", "in_Java", "blocked");
 
@@ -24,19 +27,19 @@ final class JavaThreads {
     this.vm = jvm.vm;
   }
 
-  List<JavaThread> list(boolean withNames) throws Unknown {
+  List<JavaThread> list(boolean withNames) throws VmReadException {
     List<JavaThread> threads = new ArrayList<>();
     for (long address : addresses()) {
       try {
         threads.add(read(address, withNames));
-      } catch (Unknown e) {
+      } catch (VmReadException e) {
         // Its native frames are still shown, and end with the reason that it is no Java thread.
       }
     }
     return threads;
   }
 
-  private Set<Long> addresses() throws Unknown {
+  private Set<Long> addresses() throws VmReadException {
     Set<Long> addresses = new LinkedHashSet<>();
     if (vm.has("ThreadsList::_threads")) {
       long list = vm.get("ThreadsSMRSupport::_java_thread_list");
@@ -53,7 +56,7 @@ final class JavaThreads {
     return addresses;
   }
 
-  private JavaThread read(long thread, boolean withName) throws Unknown {
+  private JavaThread read(long thread, boolean withName) throws VmReadException {
     long system = vm.get(thread, "JavaThread::_osthread", "Thread::_osthread");
     long state = vm.get(thread, "JavaThread::_thread_state");
     long end = vm.get(thread, "JavaThread::_stack_base", "Thread::_stack_base");
@@ -63,7 +66,9 @@ final class JavaThreads {
     boolean sure = false;
     try {
       if (withName) {
-        heap = heap == null ? new JavaHeap(jvm) : heap;
+        if (heap == null) {
+          heap = new JavaHeap(jvm);
+        }
         heap.sawStaleReference = false;
         long object = threadObject(heap, thread);
         name = heap.string(heap.object(heap.field(object, THREAD, "name")));
@@ -72,7 +77,7 @@ final class JavaThreads {
         long pending = vm.get(thread, "ThreadShadow::_pending_exception");
         exception = pending == 0 ? null : jvm.metadata.className(heap.classOf(pending));
       }
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       // The collector was moving the object, or the dump has no Java heap.
     }
     return new JavaThread(
@@ -91,16 +96,16 @@ final class JavaThreads {
   }
 
   /** The object points back at the VM's thread, which proves that it is the right one. */
-  private long threadObject(JavaHeap heap, long thread) throws Unknown {
+  private long threadObject(JavaHeap heap, long thread) throws VmReadException {
     long field = thread + vm.offset("JavaThread::_threadObj");
     long object =
         heap.root(vm.typeOf("JavaThread::_threadObj").equals("oop") ? field : vm.word(field));
-    Unknown.unless(
+    VmReadException.unless(
         vm.word(heap.field(object, THREAD, "eetop")) == thread, "another thread's object");
     return object;
   }
 
-  private boolean isDaemon(JavaHeap heap, long object) throws Unknown {
+  private boolean isDaemon(JavaHeap heap, long object) throws VmReadException {
     long field = heap.field(object, THREAD, "daemon");
     if (field == 0) {
       long holder = heap.object(heap.field(object, THREAD, "holder"));

@@ -32,7 +32,7 @@ final class Metadata {
     this.jdk = jdk;
   }
 
-  JavaMethod method(long address) throws Unknown {
+  JavaMethod method(long address) throws VmReadException {
     JavaMethod method = methods.get(address);
     if (method == null) {
       method = readMethod(address);
@@ -41,15 +41,15 @@ final class Metadata {
     return method;
   }
 
-  private JavaMethod readMethod(long address) throws Unknown {
+  private JavaMethod readMethod(long address) throws VmReadException {
     long constant = vm.get(address, "Method::_constMethod");
     long pool = vm.get(constant, "ConstMethod::_constants");
     long holder = vm.get(pool, "ConstantPool::_pool_holder");
     // The pool of a class that was redefined still names that class, whose own pool does too.
     long current = vm.get(holder, "InstanceKlass::_constants");
-    Unknown.unless(vm.get(current, "ConstantPool::_pool_holder") == holder, DAMAGED);
+    VmReadException.unless(vm.get(current, "ConstantPool::_pool_holder") == holder, DAMAGED);
     String descriptor = symbol(pool, vm.get(constant, "ConstMethod::_signature_index"));
-    Unknown.unless(descriptor.startsWith("(") && descriptor.contains(")"), DAMAGED);
+    VmReadException.unless(descriptor.startsWith("(") && descriptor.contains(")"), DAMAGED);
     long file =
         vm.has("InstanceKlass::_source_file_name_index")
             ? vm.get(holder, "InstanceKlass::_source_file_name_index")
@@ -67,7 +67,7 @@ final class Metadata {
   }
 
   /** The line that starts at this bytecode, or else the last before it; 0 if there is none. */
-  int line(JavaMethod method, int bci) throws Unknown {
+  int line(JavaMethod method, int bci) throws VmReadException {
     if (!method.hasLines() || bci < 0) {
       return 0;
     }
@@ -79,7 +79,7 @@ final class Metadata {
     for (int i = 0, entry = table.nextByte(); entry != 0; i++, entry = table.nextByte()) {
       start += entry == LONG_LINE_ENTRY ? table.nextSigned() : entry >> 3;
       line += entry == LONG_LINE_ENTRY ? table.nextSigned() : entry & 7;
-      Unknown.unless(i < MAX_LINES && start >= 0 && line >= 0 && line < MAX_LINES, DAMAGED);
+      VmReadException.unless(i < MAX_LINES && start >= 0 && line >= 0 && line < MAX_LINES, DAMAGED);
       if (start == bci) {
         return line;
       } else if (start < bci && start >= bestStart) {
@@ -90,12 +90,12 @@ final class Metadata {
     return bestLine;
   }
 
-  String className(long klass) throws Unknown {
+  String className(long klass) throws VmReadException {
     return symbol(vm.get(klass, "Klass::_name")).replace('/', '.');
   }
 
   /** The offsets of the fields that a class itself declares, by name. */
-  Map<String, Integer> fields(long klass) throws Unknown {
+  Map<String, Integer> fields(long klass) throws VmReadException {
     long pool = vm.get(klass, "InstanceKlass::_constants");
     Map<String, Integer> offsets = new HashMap<>();
     if (vm.has("InstanceKlass::_fieldinfo_stream")) {
@@ -123,22 +123,22 @@ final class Metadata {
     return offsets;
   }
 
-  private String symbol(long pool, long index) throws Unknown {
-    Unknown.unless(index > 0 && index < vm.get(pool, "ConstantPool::_length"), DAMAGED);
+  private String symbol(long pool, long index) throws VmReadException {
+    VmReadException.unless(index > 0 && index < vm.get(pool, "ConstantPool::_length"), DAMAGED);
     return symbol(vm.word(pool + vm.sizeOf("ConstantPool") + index * Long.BYTES));
   }
 
-  private String symbol(long address) throws Unknown {
+  private String symbol(long address) throws VmReadException {
     int length = (int) vm.number(address + vm.offset("Symbol::_length"), 2);
     long body = address + vm.offset("Symbol::_body", "Symbol::_body[0]");
     var coded = ByteBuffer.allocate(2 + length).putShort((short) length);
     coded.put(VmStructs.bytes(vm.memory, body, length));
     try {
       String text = new DataInputStream(new ByteArrayInputStream(Memory.content(coded))).readUTF();
-      Unknown.unless(!text.isEmpty() && FrameText.printable(text).equals(text), DAMAGED);
+      VmReadException.unless(!text.isEmpty() && FrameText.printable(text).equals(text), DAMAGED);
       return text;
     } catch (IOException e) {
-      throw new Unknown(DAMAGED);
+      throw new VmReadException(DAMAGED);
     }
   }
 }

@@ -8,7 +8,8 @@ import java.util.Map;
 
 /**
  * Starts a walk where a thread was interrupted in generated code. Its frame may be half built or
- * half gone, so each way to its caller is tried, and one counts only if no other leads anywhere.
+ * half removed, so each possible position of the return address is tried. A walk counts only if it
+ * is the only one that passes its checks.
  */
 final class TopFrame {
   private static final int WORD = FrameWalk.WORD;
@@ -45,7 +46,7 @@ final class TopFrame {
       }
       CodeCache.Blob blob = jvm.code.blobAt(pc);
       return blob.isMethod() ? compiled(blob) : inStub(blob);
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       return JavaRun.cut(List.of(), e);
     }
   }
@@ -56,17 +57,17 @@ final class TopFrame {
       CodeCache.Blob blob = jvm.code.isInterpreter(pc) ? null : jvm.code.blobAt(pc);
       return blob == null || blob.frameSize() > 0 || pc == jvm.code.callStubReturn
           ? walk.from(pc, sp, fp, false)
-          : only(FrameWalk.stub(blob), List.of(linkedCaller()));
-    } catch (Unknown e) {
+          : unambiguous(FrameWalk.stub(blob), List.of(linkedCaller()));
+    } catch (VmReadException e) {
       return JavaRun.cut(List.of(), e);
     }
   }
 
   /** The bytecode pointer is in a register, which also tells whether the frame is this method's. */
-  private JavaRun interpreted() throws Unknown {
+  private JavaRun interpreted() throws VmReadException {
     JavaRun run = walk.from(pc, sp, fp, false);
     if (run.frames().isEmpty()) {
-      throw new Unknown(HotSpot.IN_BETWEEN);
+      throw new VmReadException(HotSpot.IN_BETWEEN);
     }
     JavaMethod method = walk.methodOf(fp);
     int bci = method.bci(register(jvm.cpu == Cpu.AARCH64 ? "x22" : "r13"));
@@ -74,33 +75,33 @@ final class TopFrame {
       run.frames().set(0, walk.interpreted(method, bci));
       return run;
     } else if (run.cut() != null) {
-      throw new Unknown(HotSpot.IN_BETWEEN);
+      throw new VmReadException(HotSpot.IN_BETWEEN);
     }
     // The frame pointer may still be that of a caller further down, whose frames are all true.
-    return run.under(HotSpot.FRAMES_MISSING);
+    return run.withTop(HotSpot.FRAMES_MISSING);
   }
 
-  private JavaRun compiled(CodeCache.Blob blob) throws Unknown {
+  private JavaRun compiled(CodeCache.Blob blob) throws VmReadException {
     CompiledMethod method = jvm.compiled(blob);
     if (method.isPastPrologue(pc) && !mayBeInEpilogue()) {
-      return only(method.withoutPlace(), List.of(callerAt(sp + blob.frameSize(), true)));
+      return unambiguous(method.withoutLine(), List.of(callerAt(sp + blob.frameSize(), true)));
     }
-    List<JavaRun> ways =
+    List<JavaRun> candidates =
         new ArrayList<>(List.of(callerAt(sp + blob.frameSize(), true), directCaller(sp, true)));
-    ways.add(
+    candidates.add(
         jvm.cpu == Cpu.AARCH64
             ? directCaller(sp + blob.frameSize(), true)
             : callerAt(sp + 2 * WORD, true));
-    return only(method.withoutPlace(), ways);
+    return unambiguous(method.withoutLine(), candidates);
   }
 
-  private JavaRun inStub(CodeCache.Blob blob) throws Unknown {
-    List<JavaRun> ways = new ArrayList<>(List.of(directCaller(sp, false)));
-    ways.add(blob.frameSize() > 0 ? callerAt(sp + blob.frameSize(), false) : linkedCaller());
-    return only(FrameWalk.stub(blob), ways);
+  private JavaRun inStub(CodeCache.Blob blob) throws VmReadException {
+    List<JavaRun> candidates = new ArrayList<>(List.of(directCaller(sp, false)));
+    candidates.add(blob.frameSize() > 0 ? callerAt(sp + blob.frameSize(), false) : linkedCaller());
+    return unambiguous(FrameWalk.stub(blob), candidates);
   }
 
-  private boolean mayBeInEpilogue() throws Unknown {
+  private boolean mayBeInEpilogue() throws VmReadException {
     boolean popped = jvm.cpu == Cpu.AARCH64;
     boolean returns = false;
     for (int distance = 0; distance < EPILOGUE_BYTES; distance++) {
@@ -114,19 +115,19 @@ final class TopFrame {
   }
 
   /** The caller of a whole frame that ends here. */
-  private JavaRun callerAt(long end, boolean recorded) {
+  private JavaRun callerAt(long end, boolean hasPosition) {
     try {
-      return walk.from(walk.returnAddress(end - WORD), end, walk.word(end - 2 * WORD), recorded);
-    } catch (Unknown e) {
+      return walk.from(walk.returnAddress(end - WORD), end, walk.word(end - 2 * WORD), hasPosition);
+    } catch (VmReadException e) {
       return JavaRun.cut(List.of(), e);
     }
   }
 
   /** The caller while the return address is where the call put it. */
-  private JavaRun directCaller(long callerSp, boolean recorded) throws Unknown {
+  private JavaRun directCaller(long callerSp, boolean hasPosition) throws VmReadException {
     return jvm.cpu == Cpu.AARCH64
-        ? walk.from(jvm.plain(register("x30")), callerSp, fp, recorded)
-        : walk.from(walk.returnAddress(sp), sp + WORD, fp, recorded);
+        ? walk.from(jvm.stripPointerAuthentication(register("x30")), callerSp, fp, hasPosition)
+        : walk.from(walk.returnAddress(sp), sp + WORD, fp, hasPosition);
   }
 
   /**
@@ -135,22 +136,22 @@ final class TopFrame {
   private JavaRun linkedCaller() {
     JavaRun asInterpreted = walk.from(jvm.code.interpreter, sp, fp, false);
     return fp < sp || !asInterpreted.frames().isEmpty()
-        ? JavaRun.cut(List.of(), new Unknown(HotSpot.IN_BETWEEN))
+        ? JavaRun.cut(List.of(), new VmReadException(HotSpot.IN_BETWEEN))
         : callerAt(fp + 2 * WORD, false);
   }
 
-  private static JavaRun only(VmFrame top, List<JavaRun> ways) {
+  private static JavaRun unambiguous(VmFrame top, List<JavaRun> candidates) {
     // A walk that is cut after several frames has passed their checks, as a virtual thread's does.
-    List<JavaRun> sound =
-        ways.stream()
+    List<JavaRun> valid =
+        candidates.stream()
             .filter(run -> run.cut() == null || run.frames().size() > 2)
             .distinct()
             .toList();
-    return (sound.size() == 1
-            ? sound.get(0)
-            : ways.size() == 1
-                ? ways.get(0)
-                : JavaRun.cut(List.of(), new Unknown(HotSpot.IN_BETWEEN)))
-        .under(top);
+    if (valid.size() == 1) {
+      return valid.get(0).withTop(top);
+    } else if (candidates.size() == 1) {
+      return candidates.get(0).withTop(top);
+    }
+    return JavaRun.cut(List.of(), new VmReadException(HotSpot.IN_BETWEEN)).withTop(top);
   }
 }

@@ -29,7 +29,7 @@ public record VmFacts(
   private static final int MAX_COUNTER_TEXT = 1024;
 
   private interface Reading {
-    long value() throws Unknown;
+    long value() throws VmReadException;
   }
 
   static VmFacts of(VmStructs vm) {
@@ -61,7 +61,7 @@ public record VmFacts(
   }
 
   /** The address of the value of one of the counters that {@code jstat} reads. */
-  private static long counter(VmStructs vm, String name) throws Unknown {
+  private static long counter(VmStructs vm, String name) throws VmReadException {
     long start = vm.get("PerfMemory::_start");
     long end = Math.min(vm.get("PerfMemory::_top"), start + MAX_COUNTER_BYTES);
     long entry = start + vm.get(start, "PerfDataPrologue::entry_offset");
@@ -81,7 +81,7 @@ public record VmFacts(
   private static long orZero(Reading reading) {
     try {
       return reading.value();
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       return 0;
     }
   }

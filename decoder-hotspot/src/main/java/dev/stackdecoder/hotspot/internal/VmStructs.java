@@ -17,17 +17,17 @@ public final class VmStructs {
   private final Map<String, Long> sizes = new HashMap<>();
 
   /** A field's offset, or its address if it is static. */
-  private record Field(long place, String type) {}
+  private record Field(long offset, String type) {}
 
   /** Takes the addresses of the symbols that the VM's library exports; 0 for one that it lacks. */
-  public VmStructs(Memory memory, ToLongFunction<String> exports) throws Unknown {
+  public VmStructs(Memory memory, ToLongFunction<String> exports) throws VmReadException {
     this.memory = memory;
     this.exports = exports;
     readFields();
     readTypes();
   }
 
-  private void readFields() throws Unknown {
+  private void readFields() throws VmReadException {
     long owner = global("StructEntryTypeNameOffset");
     long name = global("StructEntryFieldNameOffset");
     long type = global("StructEntryTypeStringOffset");
@@ -45,7 +45,7 @@ public final class VmStructs {
     }
   }
 
-  private void readTypes() throws Unknown {
+  private void readTypes() throws VmReadException {
     long name = global("TypeEntryTypeNameOffset");
     long size = global("TypeEntrySizeOffset");
     long stride = global("TypeEntryArrayStride");
@@ -55,13 +55,13 @@ public final class VmStructs {
     }
   }
 
-  private long global(String name) throws Unknown {
+  private long global(String name) throws VmReadException {
     long address = exports.applyAsLong("gHotSpotVM" + name);
-    Unknown.unless(address != 0, "the JVM's tables for debuggers cannot be found");
+    VmReadException.unless(address != 0, "the JVM's tables for debuggers cannot be found");
     return word(address);
   }
 
-  private String name(long pointer) throws Unknown {
+  private String name(long pointer) throws VmReadException {
     return string(word(pointer), MAX_NAME_LENGTH);
   }
 
@@ -70,46 +70,46 @@ public final class VmStructs {
   }
 
   /** The offset of the first of these fields that exists, or its address if it is static. */
-  public long offset(String... names) throws Unknown {
-    return field(names).place();
+  public long offset(String... names) throws VmReadException {
+    return field(names).offset();
   }
 
-  String typeOf(String name) throws Unknown {
+  String typeOf(String name) throws VmReadException {
     return field(name).type();
   }
 
-  public long sizeOf(String type) throws Unknown {
+  public long sizeOf(String type) throws VmReadException {
     Long size = sizes.get(type);
     if (size == null) {
-      throw new Unknown("this JVM has no type " + type);
+      throw new VmReadException("this JVM has no type " + type);
     }
     return size;
   }
 
-  private Field field(String... names) throws Unknown {
+  private Field field(String... names) throws VmReadException {
     for (String name : names) {
       Field field = fields.get(name);
       if (field != null) {
         return field;
       }
     }
-    throw new Unknown("this JVM has no field " + names[0]);
+    throw new VmReadException("this JVM has no field " + names[0]);
   }
 
   /** The number or pointer in the first of these fields that exists, whatever its width. */
-  public long get(long object, String... names) throws Unknown {
+  public long get(long object, String... names) throws VmReadException {
     Field field = field(names);
     long size = sizes.getOrDefault(field.type(), (long) Long.BYTES);
-    return number(object + field.place(), (int) Math.min(size, Long.BYTES));
+    return number(object + field.offset(), (int) Math.min(size, Long.BYTES));
   }
 
   /** The same for a static field. */
-  public long get(String... names) throws Unknown {
+  public long get(String... names) throws VmReadException {
     return get(0, names);
   }
 
   /** The address of the value of a {@code -XX} option; 0 if this VM has none of that name. */
-  long flag(String name) throws Unknown {
+  long flag(String name) throws VmReadException {
     String type = has("JVMFlag::flags") ? "JVMFlag" : "Flag";
     long flag = get(type + "::flags");
     // The last entry is empty.
@@ -122,21 +122,21 @@ public final class VmStructs {
     return 0;
   }
 
-  boolean isOn(String flag) throws Unknown {
+  boolean isOn(String flag) throws VmReadException {
     long address = flag(flag);
     return address != 0 && number(address, 1) != 0;
   }
 
-  long word(long address) throws Unknown {
+  long word(long address) throws VmReadException {
     return number(address, Long.BYTES);
   }
 
   /** An unsigned number of 1 to 8 bytes. */
-  long number(long address, int size) throws Unknown {
+  long number(long address, int size) throws VmReadException {
     return number(memory, address, size);
   }
 
-  static long number(Memory memory, long address, int size) throws Unknown {
+  static long number(Memory memory, long address, int size) throws VmReadException {
     byte[] bytes = bytes(memory, address, size);
     long value = 0;
     for (int i = size - 1; i >= 0; i--) {
@@ -145,7 +145,7 @@ public final class VmStructs {
     return value;
   }
 
-  static byte[] bytes(Memory memory, long address, int length) throws Unknown {
+  static byte[] bytes(Memory memory, long address, int length) throws VmReadException {
     byte[] bytes = length < 0 ? null : memory.bytes(address, length);
     if (bytes == null) {
       throw missing(address);
@@ -153,7 +153,7 @@ public final class VmStructs {
     return bytes;
   }
 
-  String string(long address, int limit) throws Unknown {
+  String string(long address, int limit) throws VmReadException {
     String text = memory.string(address, limit);
     if (text == null) {
       throw missing(address);
@@ -161,7 +161,7 @@ public final class VmStructs {
     return text;
   }
 
-  private static Unknown missing(long address) {
-    return new Unknown("the memory at " + FrameText.hex(address) + " is missing");
+  private static VmReadException missing(long address) {
+    return new VmReadException("the memory at " + FrameText.hex(address) + " is missing");
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class DbgHelpAnswers {
   private final Engine engine;
   private final DbgHelpDecoder dbghelp;
-  private final Map<Long, OpenModule> told = new HashMap<>();
+  private final Map<Long, OpenModule> loaded = new HashMap<>();
 
   DbgHelpAnswers(Engine engine) {
     this.engine = engine;
@@ -34,7 +34,7 @@ final class DbgHelpAnswers {
         || !pdb.image().format().equals("pdb")) {
       return open.decode(address);
     }
-    if (!open.equals(told.put(module.base(), open))) {
+    if (!open.equals(loaded.put(module.base(), open))) {
       dbghelp.unload(module.base());
     }
     dbghelp.load(files.file().path(), module.base(), module.end() - module.base());

@@ -26,18 +26,24 @@ final class JitCode {
 
   /** Null outside the code cache. */
   @Nullable DecodedFrame decode(long address) {
-    heaps = heaps != null ? heaps : listHeaps();
+    if (heaps == null) {
+      heaps = listHeaps();
+    }
     if (at(heaps, address) == null) {
       return null;
     }
-    methods = methods != null ? methods : listMethods();
+    if (methods == null) {
+      methods = listMethods();
+    }
     Blob method = at(methods, address);
     if (method != null) {
       String plain = method.name().substring(0, method.name().lastIndexOf('('));
       return frame(
           new FunctionName("jit", plain, method.name(), null, null), address - method.start());
     }
-    stubs = stubs != null ? stubs : listStubs();
+    if (stubs == null) {
+      stubs = listStubs();
+    }
     Blob stub = at(stubs, address);
     return stub != null
         ? frame(new FunctionName("stub", stub.name(), null, null, null), address - stub.start())

@@ -102,7 +102,7 @@ public final class LiveDecoder implements ProcessDecoder {
         return frame;
       }
       // It may have been unloaded, or its file deleted or replaced, while it was being read.
-      module = table.again(module, address);
+      module = table.reload(module, address);
     }
     DecodedFrame frame = outsideModules(address, jit);
     engine.meters().lookup(frame.status());

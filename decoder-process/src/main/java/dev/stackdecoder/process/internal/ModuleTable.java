@@ -32,7 +32,7 @@ final class ModuleTable {
       return known;
     }
     Region region = known == null ? target.regionAt(address) : Region.FILE;
-    return region == Region.FILE || region == Region.UNKNOWN ? again(null, address) : null;
+    return region == Region.FILE || region == Region.UNKNOWN ? reload(null, address) : null;
   }
 
   @Nullable OpenModule lastSeenAt(long address) {
@@ -40,8 +40,11 @@ final class ModuleTable {
     return below != null && address < below.getValue().module.end() ? below.getValue() : null;
   }
 
-  /** Reads the list again, and keeps what is known of each unchanged module except a failed one. */
-  synchronized @Nullable OpenModule again(@Nullable OpenModule failed, long address) {
+  /**
+   * Lists the modules again and looks an address up. Unchanged modules keep their decoders, except
+   * the one that failed.
+   */
+  synchronized @Nullable OpenModule reload(@Nullable OpenModule failed, long address) {
     NavigableMap<Long, OpenModule> next = new TreeMap<>();
     for (ProcessModule module : target.modules()) {
       OpenModule old = byBase.get(module.base());

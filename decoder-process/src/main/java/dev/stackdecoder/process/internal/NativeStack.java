@@ -7,7 +7,7 @@ import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.hotspot.internal.Anchor;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaRun;
-import dev.stackdecoder.hotspot.internal.Unknown;
+import dev.stackdecoder.hotspot.internal.VmReadException;
 import dev.stackdecoder.hotspot.internal.VmStructs;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.LongList;
@@ -40,7 +40,7 @@ final class NativeStack implements StackWalk.Modules {
     for (int attempt = 0; SUPPORTED && target.canReadMemory() && attempt < ATTEMPTS; attempt++) {
       try {
         return nativeFrames(structs());
-      } catch (Unknown e) {
+      } catch (VmReadException e) {
         // The list of threads is replaced whenever one starts or ends.
       } catch (LinkageError e) {
         // The JVM is not HotSpot, or the host forbids native access.
@@ -50,8 +50,11 @@ final class NativeStack implements StackWalk.Modules {
     return new long[0];
   }
 
-  /** Those under and between the Java frames, as far as those can be stepped over. */
-  private long[] nativeFrames(VmStructs vm) throws Unknown {
+  /**
+   * The native frames under and between the Java frames, as far as the Java frames can be stepped
+   * over.
+   */
+  private long[] nativeFrames(VmStructs vm) throws VmReadException {
     HotSpot jvm = new HotSpot(vm, Os.CURRENT, Cpu.CURRENT);
     StackCopy stack = new StackCopy(vm, jvm, target.memory());
     LongList found = new LongList();
@@ -70,13 +73,13 @@ final class NativeStack implements StackWalk.Modules {
     return found.toArray();
   }
 
-  private synchronized VmStructs structs() throws Unknown {
+  private synchronized VmStructs structs() throws VmReadException {
     if (structs == null) {
       ProcessModule vm =
           target.modules().stream()
               .filter(ProcessModule::isVm)
               .findFirst()
-              .orElseThrow(() -> new Unknown("there is no libjvm"));
+              .orElseThrow(() -> new VmReadException("there is no libjvm"));
       NativeLibrary library = NativeLibrary.getInstance(vm.path());
       structs =
           new VmStructs(

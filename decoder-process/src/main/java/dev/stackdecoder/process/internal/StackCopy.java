@@ -6,7 +6,7 @@ import com.sun.jna.Pointer;
 import dev.stackdecoder.hotspot.internal.Anchor;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaThread;
-import dev.stackdecoder.hotspot.internal.Unknown;
+import dev.stackdecoder.hotspot.internal.VmReadException;
 import dev.stackdecoder.hotspot.internal.VmStructs;
 import dev.stackdecoder.internal.Memory;
 import dev.stackdecoder.internal.Os;
@@ -28,19 +28,19 @@ final class StackCopy implements Memory {
   private final long start;
   private final byte[] bytes;
 
-  StackCopy(VmStructs vm, HotSpot jvm, Memory memory) throws Unknown {
+  StackCopy(VmStructs vm, HotSpot jvm, Memory memory) throws VmReadException {
     long id = threadId();
     JavaThread thread =
         jvm.threads(false).stream()
             .filter(each -> each.id() == id)
             .findFirst()
-            .orElseThrow(() -> new Unknown("the current thread"));
+            .orElseThrow(() -> new VmReadException("the current thread"));
     long anchor = thread.address() + vm.offset("JavaThread::_anchor");
     int anchorSize = (int) vm.sizeOf("JavaFrameAnchor");
     start = thread.anchor().sp() - MARGIN;
     end = Math.min(start + MAX_BYTES, thread.stackEnd());
     if (start <= 0 || start >= end) {
-      throw new Unknown("the bounds of the stack");
+      throw new VmReadException("the bounds of the stack");
     }
     bytes =
         Os.CURRENT == Os.WINDOWS
@@ -48,41 +48,42 @@ final class StackCopy implements Memory {
             : readAtOnce(anchor, anchorSize);
     // A virtual thread may have moved to another carrier.
     if (threadId() != id) {
-      throw new Unknown("the stack");
+      throw new VmReadException("the stack");
     }
     top = Anchor.at(vm, this, end);
   }
 
   /** The stack, then the anchor. One system call reads both, so that they belong together. */
-  private byte[] readAtOnce(long anchor, int anchorSize) throws Unknown {
+  private byte[] readAtOnce(long anchor, int anchorSize) throws VmReadException {
     long size = end - start + anchorSize;
     try (var copy = new com.sun.jna.Memory(size)) {
       long[] local = {Pointer.nativeValue(copy), size};
       long[] remote = {start, end - start, anchor, anchorSize};
       long pid = ProcessHandle.current().pid();
       if (syscall(SYS_PROCESS_VM_READV, pid, local, 1L, remote, 2L, 0L) != size) {
-        throw new Unknown("the stack");
+        throw new VmReadException("the stack");
       }
       return copy.getByteArray(0, (int) size);
     }
   }
 
   /**
-   * The same where a call reads one range only. Three calls from one place have one anchor, unless
-   * that code was compiled in between.
+   * For Windows, where a call reads only one range: the anchor, the stack, and the anchor again.
+   * The three calls come from one place, so the anchors differ only if that code was compiled in
+   * between.
    */
-  private byte[] readInTurn(Memory memory, long anchor, int anchorSize) throws Unknown {
+  private byte[] readInTurn(Memory memory, long anchor, int anchorSize) throws VmReadException {
     int size = (int) (end - start);
     byte[][] parts = new byte[3][];
     for (int i = 0; i < parts.length; i++) {
       byte[] part = memory.bytes(i == 1 ? start : anchor, i == 1 ? size : anchorSize);
       if (part == null) {
-        throw new Unknown("the stack");
+        throw new VmReadException("the stack");
       }
       parts[i] = part;
     }
     if (!Arrays.equals(parts[0], parts[2])) {
-      throw new Unknown("the last Java frame");
+      throw new VmReadException("the last Java frame");
     }
     return ByteBuffer.allocate(size + anchorSize).put(parts[1]).put(parts[2]).array();
   }

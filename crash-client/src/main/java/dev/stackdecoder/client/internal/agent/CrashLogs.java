@@ -35,38 +35,42 @@ public final class CrashLogs {
     }
   }
 
-  /** The log of a process that dies now and has this one's working folder. */
+  /**
+   * Finds the log of a process that is dying or has just died, and has this one's working folder.
+   */
   public static @Nullable Found ofProcess(
       SpoolLayout spool, long pid, List<String> given, String runId, long startedAt)
       throws IOException {
     List<String> patterns = new ArrayList<>(given);
-    // Where HotSpot writes when it is told nothing, or cannot write there.
+    // HotSpot writes here without -XX:ErrorFile, or when it cannot open that file.
     patterns.add(DEFAULT_LOG);
     patterns.add(Path.of(System.getProperty("java.io.tmpdir"), DEFAULT_LOG).toString());
-    return find(places(spool, pid, patterns), runId, startedAt, Long.MAX_VALUE);
+    return find(candidates(spool, pid, patterns), runId, startedAt, Long.MAX_VALUE);
   }
 
-  /** The spool's place for a log, and those of the patterns that are known. */
-  static List<Path> places(SpoolLayout spool, long pid, List<String> patterns) {
-    List<Path> places = new ArrayList<>(List.of(spool.log(Long.toString(pid))));
+  /** A log's path in the spool, and the paths that {@code -XX:ErrorFile} patterns give. */
+  static List<Path> candidates(SpoolLayout spool, long pid, List<String> patterns) {
+    List<Path> candidates = new ArrayList<>(List.of(spool.log(Long.toString(pid))));
     for (String pattern : patterns) {
       try {
-        places.add(Path.of(pattern.replace("%%", "\0").replace("%p", "" + pid).replace('\0', '%')));
+        candidates.add(
+            Path.of(pattern.replace("%%", "\0").replace("%p", "" + pid).replace('\0', '%')));
       } catch (InvalidPathException e) {
-        // Not a name in this locale; the other places may still have the log.
+        // Not a name in this locale; the other candidates may still have the log.
       }
     }
-    return places;
+    return candidates;
   }
 
   /**
-   * The first log that names the run or, cut short and naming none, was written in its time.
+   * The first log that has the run's id in a thread's name. A log without such a thread counts if
+   * it was written in the given time.
    *
    * @param from milliseconds since the epoch, like {@code until}
    */
-  static @Nullable Found find(List<Path> places, String runId, long from, long until)
+  static @Nullable Found find(List<Path> candidates, String runId, long from, long until)
       throws IOException {
-    for (Path file : places) {
+    for (Path file : candidates) {
       long written = file.toFile().lastModified();
       ParsedLog log = written >= from - CLOCK_SLACK_MILLIS ? read(file) : null;
       if (log != null

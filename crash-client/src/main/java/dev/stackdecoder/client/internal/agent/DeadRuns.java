@@ -15,7 +15,7 @@ import java.util.Map;
 final class DeadRuns {
 
   /** How long after its last heartbeat a run may have written a log. */
-  private static final long LAST_WORDS_MILLIS = Duration.ofMinutes(5).toMillis();
+  private static final long MAX_LOG_DELAY_MILLIS = Duration.ofMinutes(5).toMillis();
 
   private final AgentOptions options;
   private final SpoolLayout layout;
@@ -52,22 +52,24 @@ final class DeadRuns {
     Run run = record.run;
     CrashLogs.Found found =
         CrashLogs.find(
-            CrashLogs.places(layout, record.pid(), record.errorFiles()),
+            CrashLogs.candidates(layout, record.pid(), record.errorFiles()),
             run.id(),
             record.startedAt(),
-            record.lastSeenAt() + LAST_WORDS_MILLIS);
+            record.lastSeenAt() + MAX_LOG_DELAY_MILLIS);
     Spool spool = new Spool(layout);
     if (found != null) {
-      CrashContext context = record.context(KeptIdentities.of(found.log().crash(), record), null);
+      CrashContext context =
+          record.context(FallbackIdentities.of(found.log().crash(), record), null);
       boolean drop = record.dropsDumps() || options.dropDumps();
       Scrubber.Dumps dumps = drop ? Scrubber.Dumps.DROP : Scrubber.Dumps.KEEP;
       spool.addDeath(record.death(Submission.scrubbed(Scrubber.of(found.log()), context, dumps)));
-      // From here on, another JVM that misses the log knows why.
+      // The run goes before its log. Otherwise another JVM would find no log, and report an unclean
+      // end.
       run.delete();
       found.discard();
     } else if (run.isWatched() && !run.hasEnded() && !run.has(Run.REPORTED) && run.has(Run.FACTS)) {
       CrashContext context = record.context(Map.of(), record.uncleanEnd());
-      spool.addDeath(record.death(Entries.scrubbed(new byte[0], context, options)));
+      spool.addDeath(record.death(ClientMain.scrubbed(new byte[0], context, options)));
     }
   }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Does work that a report can do without. */
+/** Limits the time of work that must not hold up a dying JVM or its supervisor. */
 public final class Deadline {
   private Deadline() {}
 
@@ -27,9 +27,9 @@ public final class Deadline {
     } catch (ExecutionException e) {
       Throwable cause = requireNonNullElse(e.getCause(), e);
       boolean explained = cause instanceof IOException || cause instanceof UnreadableFileException;
-      Entries.note(otherwise + ": " + (explained ? cause.getMessage() : cause));
+      ClientMain.note(otherwise + ": " + (explained ? cause.getMessage() : cause));
     } catch (TimeoutException e) {
-      Entries.note(otherwise + ": out of time");
+      ClientMain.note(otherwise + ": out of time");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -34,7 +34,9 @@ final class DyingProcess implements StackWalk.Modules, AutoCloseable {
     modules = target.modules();
   }
 
-  /** By path. A path from which two builds are loaded names neither. */
+  /**
+   * The modules' identities by path. A path from which two different builds are loaded is left out.
+   */
   Map<String, Identity> identities() {
     Map<String, Identity> identities = new HashMap<>();
     Set<String> ambiguous = new HashSet<>();

@@ -2,7 +2,7 @@ package dev.stackdecoder.client.internal.agent;
 
 import dev.stackdecoder.agent.internal.PlainFiles;
 import dev.stackdecoder.agent.internal.Processes;
-import dev.stackdecoder.agent.internal.Sender;
+import dev.stackdecoder.agent.internal.SenderProcess;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ public final class JvmArguments {
     Properties settings = new Properties();
     for (String setting : values(words, "-D")) {
       String[] parts = setting.split("=", 2);
-      if (parts.length == 2 && Sender.isNetworkSetting(parts[0])) {
+      if (parts.length == 2 && SenderProcess.isNetworkSetting(parts[0])) {
         settings.setProperty(parts[0], parts[1]);
       }
     }

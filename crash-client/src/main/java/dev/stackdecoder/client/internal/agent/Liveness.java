@@ -12,7 +12,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
 /**
- * Decides whether a run's JVM is gone. In doubt it is not: a false death is worse than a late one.
+ * Decides whether a run's JVM is gone. In doubt the run counts as alive, since a false report is
+ * worse than a late one.
  */
 final class Liveness {
   /** Thirty heartbeats, which leaves room for pauses and for the clocks of two machines. */

@@ -6,7 +6,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.PlainFiles;
 import dev.stackdecoder.agent.internal.Run;
-import dev.stackdecoder.client.internal.spool.Parcel;
+import dev.stackdecoder.client.internal.spool.SpooledReport;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Os;
@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a run wrote down about itself. */
+/** The facts and the last heartbeat in a run's folder. */
 public final class RunRecord {
 
   final Run run;
@@ -51,23 +51,26 @@ public final class RunRecord {
     return Math.max(startedAt(), number("lastSeenAt"));
   }
 
-  /** One, or none before its first heartbeat. */
+  /** The run's {@code -XX:ErrorFile} pattern, if a heartbeat has recorded one. */
   List<String> errorFiles() {
     return Stream.ofNullable(facts.getProperty("errorFile")).toList();
   }
 
-  /** What a report of it starts from. */
+  /** The context of the run's report. */
   CrashContext context(Map<String, Identity> identities, @Nullable UncleanEnd end) {
     return new CrashContext(
         run.id(), identities, List.of(), end, facts.getProperty("tags", "").lines().toList());
   }
 
-  /** Its own choice, whichever application on the spool reports it. */
+  /**
+   * Whether the run had {@code --drop-dumps}. That holds whichever application on the spool reports
+   * it.
+   */
   boolean dropsDumps() {
     return Boolean.parseBoolean(facts.getProperty("dropDumps"));
   }
 
-  /** By path, as of the last heartbeat. */
+  /** The modules' identities by path, as of the last heartbeat. */
   Map<String, Identity> modules() {
     try {
       return ContextJson.read(run.text(Run.MODULES).getBytes(UTF_8)).identities();
@@ -76,9 +79,12 @@ public final class RunRecord {
     }
   }
 
-  /** A run dies once, so its random id is the report's key: whoever sends it, it counts once. */
-  Parcel death(Submission crash) {
-    return new Parcel(
+  /**
+   * The report of the run's death. Its key is the run's id, so the service counts it once, whoever
+   * sends it.
+   */
+  SpooledReport death(Submission crash) {
+    return new SpooledReport(
         run.id(), facts.getProperty("app", "default"), facts.getProperty("appVersion"), crash);
   }
 

@@ -8,9 +8,9 @@ import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Processes;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
-import dev.stackdecoder.client.internal.spool.Courier;
-import dev.stackdecoder.client.internal.spool.Parcel;
 import dev.stackdecoder.client.internal.spool.Spool;
+import dev.stackdecoder.client.internal.spool.SpoolSender;
+import dev.stackdecoder.client.internal.spool.SpooledReport;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.process.internal.snapshot.Signal;
 import dev.stackdecoder.report.internal.model.Crash;
@@ -46,7 +46,7 @@ final class Uploader {
   private final long createdAt = System.nanoTime();
   private final JvmArguments arguments;
   private final Spool spool;
-  private final Courier courier;
+  private final SpoolSender sender;
 
   Uploader(AgentOptions options, long pid) {
     this.options = options;
@@ -54,7 +54,7 @@ final class Uploader {
     this.pid = pid;
     this.arguments = JvmArguments.of(pid);
     this.spool = new Spool(layout);
-    this.courier = new Courier(spool, options.server(), Entries::note);
+    this.sender = new SpoolSender(spool, options.server(), ClientMain::note);
   }
 
   void upload() throws IOException {
@@ -65,10 +65,10 @@ final class Uploader {
       return;
     }
     // When a death by abort() is slow, its alarm starts a second uploader.
-    try (FileChannel turn =
+    try (FileChannel lock =
         FileChannel.open(
             record.run.file("uploader"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-      turn.lock();
+      lock.lock();
       if (!record.run.has(Run.REPORTED)) {
         report(record);
       }
@@ -129,16 +129,16 @@ final class Uploader {
       Crash log = found.log().crash();
       CrashContext context =
           withThreads(context(log, record, startedAt), log.crashedThread().label().id());
-      crash = Entries.scrubbed(found.log().bytes(), context, options);
+      crash = ClientMain.scrubbed(found.log().bytes(), context, options);
     }
     if (crash == null) {
       throw new IOException("its log is not at " + layout.log(Long.toString(pid)));
     }
-    Parcel parcel =
+    SpooledReport report =
         record != null
             ? record.death(crash)
-            : new Parcel(Run.randomId(), options.app(), options.appVersion(), crash);
-    courier.keep(parcel);
+            : new SpooledReport(Run.randomId(), options.app(), options.appVersion(), crash);
+    sender.keep(report);
     if (record != null) {
       record.run.mark(Run.REPORTED);
     }
@@ -146,9 +146,9 @@ final class Uploader {
       found.discard();
     }
     try {
-      courier.deliverAll();
+      sender.deliverAll();
     } catch (IOException e) {
-      Entries.note("reports stay in the spool until the next start: " + e.getMessage());
+      ClientMain.note("reports stay in the spool until the next start: " + e.getMessage());
     }
   }
 
@@ -160,19 +160,22 @@ final class Uploader {
 
     try {
       byte[] text = abort.text().getBytes(UTF_8);
-      return Entries.scrubbed(
+      return ClientMain.scrubbed(
           text, withThreads(record.context(Map.of(), null), abort.thread()), options);
     } catch (UnreadableFileException denied) {
       CrashContext context = record.context(Map.of(), record.uncleanEnd());
-      return Entries.scrubbed(new byte[0], context, options);
+      return ClientMain.scrubbed(new byte[0], context, options);
     }
   }
 
-  /** Reading all threads may take half of the time that is left, and none on a starved machine. */
+  /**
+   * Adds all threads to a context. That may take half of the time that is left, and is skipped on
+   * an overloaded machine.
+   */
   private CrashContext withThreads(CrashContext context, @Nullable Long crashed) {
     long spent = (System.nanoTime() - createdAt) / 1_000_000;
     long deadline = options.deadlineSeconds() * 1000L;
-    if (!Processes.ON_LINUX || isStarved(spent, deadline)) {
+    if (!Processes.ON_LINUX || isOverloaded(spent, deadline)) {
       return context;
     }
     String threads =
@@ -189,9 +192,10 @@ final class Uploader {
   }
 
   /**
-   * Judges by the share of a processor that this JVM has had so far, as when many crash at once.
+   * Whether this JVM has had too small a share of a processor to finish a full report in time, as
+   * when many crash at once.
    */
-  private boolean isStarved(long spent, long deadline) {
+  private boolean isOverloaded(long spent, long deadline) {
     return spent * FULL_REPORT_MILLIS > deadline * (cpuMillis() - cpuAtStart);
   }
 
@@ -206,12 +210,13 @@ final class Uploader {
       identities.putAll(process.identities());
       addresses = process.unwind(log);
     } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-      // Access is denied, or this system has no way: the files and the run's list are left.
+      // The process cannot be read. Its files and the heartbeat's list still give identities.
     }
-    KeptIdentities.ofFiles(log, identities.keySet(), startedAt).forEach(identities::putIfAbsent);
-    // What a readable process does not say, an older list does not know better.
+    FallbackIdentities.ofFiles(log, identities.keySet(), startedAt)
+        .forEach(identities::putIfAbsent);
+    // The heartbeat's list may be out of date, so it counts only if the process was not read.
     if (record != null && addresses.isEmpty()) {
-      KeptIdentities.of(log, record).forEach(identities::putIfAbsent);
+      FallbackIdentities.of(log, record).forEach(identities::putIfAbsent);
     }
     return new CrashContext(
         record == null ? null : record.run.id(), identities, addresses, null, options.tags());

@@ -2,6 +2,7 @@ package dev.stackdecoder.client.internal.report;
 
 import dev.stackdecoder.Frame;
 import dev.stackdecoder.client.ErrorReport;
+import dev.stackdecoder.client.internal.report.LiveCrash.Cause;
 import dev.stackdecoder.process.ProcessDecoder;
 import dev.stackdecoder.report.internal.model.Crash;
 import dev.stackdecoder.report.internal.model.MachineState;
@@ -70,7 +71,9 @@ final class CurrentThread {
     return method != null ? method : new StackFrame.Stub("v", "~" + frame.function());
   }
 
-  /** Java code asked for the report, so all native frames but a given address are its callers. */
+  /**
+   * The Java frames go above the native ones, which are their callers, and below a given address.
+   */
   void readJavaFrames() {
     Throwable thrown = cause.thrown();
     List<StackTraceElement> stack =

@@ -28,6 +28,10 @@ public final class LiveCrash {
   private @Nullable String message;
   private ModuleMap modules = ModuleMap.of(List.of(), List.of());
 
+  /** Why a report is written. */
+  public record Cause(
+      @Nullable String message, @Nullable Throwable thrown, @Nullable Long address) {}
+
   private interface Part {
     void record() throws IOException;
   }
@@ -83,7 +87,9 @@ public final class LiveCrash {
         notes);
   }
 
-  /** The note is in HotSpot's words for the same mishap. */
+  /**
+   * Records one part. A failure leaves the note that HotSpot writes when a part of its log fails.
+   */
   private void attempt(String what, Part part) {
     try {
       part.record();

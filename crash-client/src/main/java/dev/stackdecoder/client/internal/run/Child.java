@@ -25,7 +25,7 @@ interface Child {
    *
    * @param isDeath whether an end is worth reading the threads for
    */
-  Ending await(Predicate<Ending> isDeath) throws InterruptedException;
+  ProcessExit await(Predicate<ProcessExit> isDeath) throws InterruptedException;
 
   List<String> environment() throws IOException;
 }

@@ -23,27 +23,30 @@ final class ErrorOutput {
   private static final int TAIL_BYTES = 16 << 10;
   private static final int BUFFER_BYTES = 64 << 10;
 
-  /** Older words are not the reason for a death. */
+  /** Older output is not taken for the reason of a death. */
   private static final long RECENT_MILLIS = 30_000;
 
   private static final int POLLIN = 1;
   private static final int POLLOUT = 4;
   private static final int EAGAIN = 11;
 
-  /** Takes over the pipe if the supervisor dies, or if the application's children outlive it. */
-  private static final List<String> STAND_IN =
+  /**
+   * A shell that waits until the supervisor is gone, and then copies the pipe in its place. So the
+   * application and its children can go on writing.
+   */
+  private static final List<String> BACKUP_RELAY =
       List.of("/bin/sh", "-c", "trap '' HUP INT QUIT TERM; read line <&3; exec cat");
 
   private final File stream = new File("/proc/self/fd/2");
   private final long lengthAtStart = stream.length();
   private final ByteBuffer tail = ByteBuffer.allocate(TAIL_BYTES);
   private int[] pipe = {};
-  private int[] lifeline = {};
+  private int[] backupTrigger = {};
   private @Nullable Thread thread;
   private volatile boolean ended;
   private long writtenAt;
 
-  /** The application's descriptors that are to be the pipe. */
+  /** Maps each descriptor of the application that is to be relayed to the pipe's writing end. */
   Map<Integer, Integer> redirections() {
     String target = target(2);
     if (target.startsWith("pipe:") || target.startsWith("socket:")) {
@@ -77,14 +80,17 @@ final class ErrorOutput {
       return;
     }
     Libc.close(pipe[1]);
-    lifeline = pipe();
+    backupTrigger = pipe();
     try {
-      if (lifeline.length > 0) {
+      if (backupTrigger.length > 0) {
         LinuxChild.spawn(
-            STAND_IN, List.of("PATH=/usr/bin:/bin"), Map.of(0, pipe[0], 1, 2, 3, lifeline[0]));
+            BACKUP_RELAY,
+            List.of("PATH=/usr/bin:/bin"),
+            Map.of(0, pipe[0], 1, 2, 3, backupTrigger[0]));
       }
     } catch (Child.NotStarted e) {
-      // An image without a shell has the supervisor as its first process, which nothing outlives.
+      // Without a shell, the supervisor is usually a container's first process, which nothing
+      // outlives.
     }
     thread = Supervisor.startDaemon("standard error", this::copy);
   }
@@ -115,10 +121,13 @@ final class ErrorOutput {
     return Libc.poll(Libc.address(request), 1, timeoutMillis) > 0;
   }
 
-  /** Lets the application learn that its reader has gone. The stand-in ends at its first write. */
+  /**
+   * Gives the application SIGPIPE when its reader has gone. The backup relay ends at its first
+   * write.
+   */
   private void breakPipe() {
     Libc.close(pipe[0]);
-    for (int end : lifeline) {
+    for (int end : backupTrigger) {
       Libc.close(end);
     }
   }

@@ -70,7 +70,10 @@ final class Libc {
 
   static native String strerror(int error);
 
-  /** Zeroes that are never freed, so that no garbage collection can free them during a call. */
+  /**
+   * Allocates zeroed memory. It is never freed, so a garbage collection cannot free it during a
+   * call.
+   */
   static Pointer allocate(int size) {
     Pointer memory = new Pointer(Native.malloc(size));
     memory.clear(size);

@@ -34,11 +34,11 @@ final class LinuxChild implements Child {
   @Override
   public long start(List<String> command, List<String> flags) throws NotStarted, IOException {
     List<String> words = new ArrayList<>(command);
-    words.addAll(1, flags.stream().map(Inheritance::toBytes).toList());
+    words.addAll(1, flags.stream().map(InheritedState::toBytes).toList());
     // Whoever started us may ignore SIGCHLD, and then there would be no status to wait for.
     Libc.signal(Libc.SIGCHLD, 0);
-    Inheritance.hideOwnFiles();
-    int pid = spawn(words, Inheritance.usersEnvironment(), errors.redirections());
+    InheritedState.hideOwnFiles();
+    int pid = spawn(words, InheritedState.usersEnvironment(), errors.redirections());
     tracer = new Tracer(pid, options, new SignalRelay(pid));
     if (options.trace()) {
       tracer.start();
@@ -74,20 +74,20 @@ final class LinuxChild implements Child {
             Libc.strings(environment));
     if (error != 0) {
       throw new NotStarted(
-          Inheritance.toText(command).get(0) + ": " + Libc.strerror(error), error == ENOENT);
+          InheritedState.toText(command).get(0) + ": " + Libc.strerror(error), error == ENOENT);
     }
     return pid.getInt(0);
   }
 
   @Override
-  public Ending await(Predicate<Ending> isDeath) throws InterruptedException {
-    Ending ending = requireNonNull(tracer).await(isDeath);
+  public ProcessExit await(Predicate<ProcessExit> isDeath) throws InterruptedException {
+    ProcessExit exit = requireNonNull(tracer).await(isDeath);
 
-    return new Ending(ending.signal(), ending.status(), ending.threads(), errors.drain());
+    return new ProcessExit(exit.signal(), exit.status(), exit.threads(), errors.drain());
   }
 
   @Override
   public List<String> environment() throws IOException {
-    return Inheritance.toText(Inheritance.usersEnvironment());
+    return InheritedState.toText(InheritedState.usersEnvironment());
   }
 }

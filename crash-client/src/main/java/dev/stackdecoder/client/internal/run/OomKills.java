@@ -7,7 +7,9 @@ import java.util.concurrent.locks.LockSupport;
 final class OomKills {
   private static final long POLL_MILLIS = 5_000;
 
-  /** A killed process with much memory takes seconds to end. An older kill was of another one. */
+  /**
+   * How long a kill counts as the application's: a process with much memory takes seconds to end.
+   */
   private static final long RECENT_NANOS = 20_000_000_000L;
 
   private final Cgroup group;

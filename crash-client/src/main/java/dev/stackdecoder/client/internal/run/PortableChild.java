@@ -18,7 +18,7 @@ final class PortableChild implements Child {
   public long start(List<String> command, List<String> flags) throws NotStarted {
     ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command)).inheritIO();
     builder.command().addAll(1, flags);
-    Inheritance.restore(builder.environment());
+    InheritedState.restore(builder.environment());
     try {
       Process started = builder.start();
       process = started;
@@ -44,14 +44,14 @@ final class PortableChild implements Child {
   }
 
   @Override
-  public Ending await(Predicate<Ending> isDeath) throws InterruptedException {
-    return new Ending(0, requireNonNull(process).waitFor(), null, "");
+  public ProcessExit await(Predicate<ProcessExit> isDeath) throws InterruptedException {
+    return new ProcessExit(0, requireNonNull(process).waitFor(), null, "");
   }
 
   @Override
   public List<String> environment() {
     Map<String, String> variables = new HashMap<>(System.getenv());
-    Inheritance.restore(variables);
+    InheritedState.restore(variables);
     return variables.entrySet().stream().map(Object::toString).toList();
   }
 }

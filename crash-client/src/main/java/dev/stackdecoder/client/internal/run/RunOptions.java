@@ -45,7 +45,7 @@ public record RunOptions(
   }
 
   /**
-   * What goes between {@code java} and the user's arguments, which so have the last word.
+   * The flags that go between {@code java} and the user's arguments, which can override them.
    *
    * @param mark null if the spool cannot be used
    */

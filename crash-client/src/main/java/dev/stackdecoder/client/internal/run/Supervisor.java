@@ -4,11 +4,11 @@ import dev.stackdecoder.agent.internal.Cgroup;
 import dev.stackdecoder.agent.internal.Processes;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.RunMark;
+import dev.stackdecoder.agent.internal.RunMonitor;
 import dev.stackdecoder.agent.internal.SpoolLayout;
 import dev.stackdecoder.agent.internal.Supervision;
-import dev.stackdecoder.agent.internal.Watch;
+import dev.stackdecoder.client.internal.agent.ClientMain;
 import dev.stackdecoder.client.internal.agent.Deadline;
-import dev.stackdecoder.client.internal.agent.Entries;
 import dev.stackdecoder.client.internal.agent.JvmArguments;
 import java.io.File;
 import java.io.IOException;
@@ -21,7 +21,8 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one application and reports its death. Whatever fails here, it ends with that one's status.
+ * Runs one application and reports its death. Whatever fails here, the exit status is the
+ * application's.
  */
 public final class Supervisor {
 
@@ -31,7 +32,7 @@ public final class Supervisor {
   private final Run run;
   private final OomKills oomKills = new OomKills(Cgroup.of(Processes.ownPid()));
   private @Nullable RunMark mark;
-  private @Nullable Watch watch;
+  private @Nullable RunMonitor monitor;
 
   Supervisor(RunOptions options, Child child) throws IOException {
     this.options = options;
@@ -41,30 +42,30 @@ public final class Supervisor {
   }
 
   /**
-   * What {@link Handover} starts: after {@link Supervision#COMMAND} come the options and the
-   * command.
+   * What {@link SupervisorLauncher} starts: after {@link Supervision#COMMAND} come the options and
+   * the command.
    */
   public static int afterHandover(String[] arguments) throws IOException, InterruptedException {
     RunOptions options = RunOptions.parse(arguments[1]);
-    List<String> command = Inheritance.lastArguments(arguments.length - 2);
+    List<String> command = InheritedState.lastArguments(arguments.length - 2);
     return new Supervisor(options, new LinuxChild(options))
-        .run(command, Inheritance.toText(command));
+        .run(command, InheritedState.toText(command));
   }
 
   static Thread startDaemon(String name, Runnable work) {
     Thread thread = new Thread(work, name);
     thread.setDaemon(true);
     thread.setUncaughtExceptionHandler(
-        (unused, e) -> Entries.note("the supervisor's " + name + " thread failed: " + e));
+        (unused, e) -> ClientMain.note("the supervisor's " + name + " thread failed: " + e));
     thread.start();
     return thread;
   }
 
   /**
-   * Gives the application's status.
+   * Runs the command, and gives its exit status.
    *
-   * @param command as the child takes it
-   * @param text the same, to be read
+   * @param command as {@link Child#start} takes it, which on Linux is raw bytes
+   * @param text the same command, decoded
    */
   int run(List<String> command, List<String> text) throws IOException, InterruptedException {
     JavaHome java = JavaHome.of(text.get(0));
@@ -78,25 +79,27 @@ public final class Supervisor {
     try {
       pid = child.start(command, flags);
     } catch (Child.NotStarted e) {
-      Entries.note(String.valueOf(e.getMessage()));
+      ClientMain.note(String.valueOf(e.getMessage()));
       cleanUp();
       return e.status;
     }
     if (java != null) {
       settings.setProperty("java.home", java.folder().toString());
     }
-    watch(pid, settings);
-    // The kernel takes a killed process's memory away at once, and others are waiting for it.
-    Ending ending =
+    startMonitor(pid, settings);
+    // After an out-of-memory kill no thread is read: the kernel takes the memory away at once, and
+    // other processes are waiting for it.
+    ProcessExit exit =
         child.await(
             end -> mayBeDeath(end) && !(end.signal() == Libc.SIGKILL && oomKills.recent() > 0));
-    Death death =
-        new Death(options, run, pid, startedAt, java == null ? null : java.version(), given);
+    DeathReportBuilder death =
+        new DeathReportBuilder(
+            options, run, pid, startedAt, java == null ? null : java.version(), given);
     Deadline.within(
         Duration.ofSeconds(options.reporting().deadlineSeconds()),
         "reporting is not finished",
-        () -> finish(death, ending));
-    return ending.status();
+        () -> finish(death, exit));
+    return exit.status();
   }
 
   private List<String> prepare(@Nullable JavaHome java, JvmArguments given) {
@@ -104,27 +107,27 @@ public final class Supervisor {
       layout.create();
       mark = run.open();
     } catch (IOException e) {
-      Entries.note("the spool cannot be used, so an exit is not told from a death: " + e);
+      ClientMain.note("the spool cannot be used, so an exit is not told from a death: " + e);
     }
     try {
       return java == null
           ? List.of()
           : options.flags(java, given, mark == null ? null : run.file(RunMark.NAME));
     } catch (IOException | IllegalArgumentException e) {
-      Entries.note("the application runs without the agent: " + e.getMessage());
+      ClientMain.note("the application runs without the agent: " + e.getMessage());
       return List.of();
     }
   }
 
-  private void watch(long pid, Properties settings) {
+  private void startMonitor(long pid, Properties settings) {
     try {
       if (mark != null) {
         run.begin(options.reporting(), pid);
-        watch = new Watch(options.reporting(), run, mark, pid, settings);
-        watch.start();
+        monitor = new RunMonitor(options.reporting(), run, mark, pid, settings);
+        monitor.start();
       }
     } catch (IOException | RuntimeException e) {
-      Entries.note("this run cannot be recorded: " + e);
+      ClientMain.note("this run cannot be recorded: " + e);
     }
   }
 
@@ -136,30 +139,30 @@ public final class Supervisor {
     }
   }
 
-  private boolean mayBeDeath(Ending ending) {
-    return ending.signal() != 0
-        ? !ending.isRequested()
-        : ending.status() != 0 && state() != RunMark.ENDED;
+  private boolean mayBeDeath(ProcessExit exit) {
+    return exit.signal() != 0
+        ? !exit.isRequested()
+        : exit.status() != 0 && state() != RunMark.ENDED;
   }
 
-  private boolean finish(Death death, Ending ending) throws IOException {
-    if (watch != null) {
-      watch.stopHeartbeat();
+  private boolean finish(DeathReportBuilder death, ProcessExit exit) throws IOException {
+    if (monitor != null) {
+      monitor.stopHeartbeat();
     }
-    Delivery delivery = new Delivery(options, run);
+    DeathReporter reporter = new DeathReporter(options, run);
     if (run.has(Run.REPORTED)) {
-      delivery.showSpooled();
-    } else if (ending.status() != 0 && !ending.isRequested()) {
-      Death.Report report = death.report(ending, state(), oomKills.recent());
+      reporter.showSpooled();
+    } else if (exit.status() != 0 && !exit.isRequested()) {
+      DeathReportBuilder.Report report = death.report(exit, state(), oomKills.recent());
       if (report != null) {
-        delivery.deliver(report);
+        reporter.deliver(report);
       }
     }
-    if (watch != null) {
-      watch.awaitDelivery();
+    if (monitor != null) {
+      monitor.awaitDelivery();
     }
     if (options.temporarySpool()) {
-      delivery.sendLiveReports();
+      reporter.sendLiveReports();
     }
     cleanUp();
     return true;
@@ -173,7 +176,7 @@ public final class Supervisor {
     if (!options.temporarySpool()) {
       return;
     } else if (!SpoolLayout.list(layout.reports()).isEmpty()) {
-      Entries.note(
+      ClientMain.note(
           "reports wait for a run with --server and --spool " + options.reporting().spool());
       return;
     }

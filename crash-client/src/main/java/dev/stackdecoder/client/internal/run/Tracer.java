@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import dev.stackdecoder.client.internal.agent.Entries;
+import dev.stackdecoder.client.internal.agent.ClientMain;
 import dev.stackdecoder.process.internal.snapshot.ProcStatus;
 import dev.stackdecoder.process.internal.snapshot.Ptrace;
 import dev.stackdecoder.process.internal.snapshot.Signal;
@@ -43,10 +43,10 @@ final class Tracer {
   private final SignalRelay signals;
   private final Ptrace ptrace = new Ptrace();
   private final Pointer status = Libc.allocate(Long.BYTES);
-  private final CompletableFuture<Predicate<Ending>> isDeath = new CompletableFuture<>();
-  private final LastMoment lastMoment = new LastMoment(ptrace);
+  private final CompletableFuture<Predicate<ProcessExit>> isDeath = new CompletableFuture<>();
+  private final ExitSnapshot snapshot = new ExitSnapshot(ptrace);
   private @Nullable Thread thread;
-  private @Nullable Ending ending;
+  private @Nullable ProcessExit exit;
   private @Nullable ResolvedReport threads;
   private boolean isExiting;
 
@@ -67,14 +67,14 @@ final class Tracer {
             });
   }
 
-  Ending await(Predicate<Ending> test) throws InterruptedException {
+  ProcessExit await(Predicate<ProcessExit> test) throws InterruptedException {
     isDeath.complete(test);
     if (thread != null) {
       thread.join();
     }
     waitForEnd(false);
-    signals.endWith(requireNonNull(ending).status());
-    return ending;
+    signals.endWith(requireNonNull(exit).status());
+    return exit;
   }
 
   /** Seizes the threads that the launcher has started. The kernel adds those that start later. */
@@ -82,7 +82,7 @@ final class Tracer {
     int error = ptrace.seize(pid, TRACE_CLONE_AND_EXIT);
     if (error != 0) {
       if (new File("/proc/" + pid + "/exe").exists()) {
-        Entries.note(
+        ClientMain.note(
             "the application runs without --trace, since ptrace is refused: "
                 + Libc.strerror(error));
       }
@@ -98,7 +98,7 @@ final class Tracer {
   }
 
   private void waitForEnd(boolean tracing) {
-    while (ending == null) {
+    while (exit == null) {
       int id = Libc.waitpid(-1, Libc.address(status), WALL | WUNTRACED | WCONTINUED);
       if (id < 0) {
         if (Native.getLastError() != Libc.EINTR) {
@@ -128,10 +128,10 @@ final class Tracer {
 
   private void noteEnd(int id) {
     if (id == pid) {
-      Ending end = Ending.of(status.getInt(0));
-      ending = new Ending(end.signal(), end.status(), threads, "");
+      ProcessExit end = ProcessExit.of(status.getInt(0));
+      exit = new ProcessExit(end.signal(), end.status(), threads, "");
     }
-    lastMoment.forget(id);
+    snapshot.forget(id);
   }
 
   private void onTracedStop(int id, int signal, int event) {
@@ -142,7 +142,7 @@ final class Tracer {
     }
     Signal delivered = event == 0 ? ptrace.signal(id) : null;
     if (delivered != null) {
-      lastMoment.noteSignal(delivered);
+      snapshot.noteSignal(delivered);
     } else if (event == EVENT_EXIT && !isExiting) {
       onExit(id);
     }
@@ -151,14 +151,14 @@ final class Tracer {
 
   /** A thread that ends alone does so with status 0. Any other status ends the whole process. */
   private void onExit(long id) {
-    Ending end = Ending.of((int) ptrace.eventMessage(id));
+    ProcessExit end = ProcessExit.of((int) ptrace.eventMessage(id));
     if (end.status() == 0 || !ProcStatus.threads(pid).contains(id)) {
       return;
     }
     isExiting = true;
     if (isDeath.join().test(end)) {
       Set<Long> held = holdAll(id);
-      threads = lastMoment.read(pid, held, end, options.reporting().deadlineSeconds());
+      threads = snapshot.read(pid, held, end, options.reporting().deadlineSeconds());
       held.remove(id);
       held.forEach(other -> ptrace.resume(other, 0));
     }

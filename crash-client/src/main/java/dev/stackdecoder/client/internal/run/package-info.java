@@ -1,7 +1,7 @@
 /**
  * The supervisor of {@code run}. The command's JVM replaces itself with a much smaller one ({@link
- * dev.stackdecoder.client.internal.run.Handover}), which starts the application, waits for it and
- * reports its death. Arguments and variables pass through as bytes, one to a character.
+ * dev.stackdecoder.client.internal.run.SupervisorLauncher}), which starts the application, waits
+ * for it and reports its death. Arguments and variables pass through as bytes, one to a character.
  */
 @NullMarked
 package dev.stackdecoder.client.internal.run;

@@ -28,17 +28,17 @@ public final class Spool {
     this.layout = layout;
   }
 
-  public void addDeath(Parcel parcel) throws IOException {
-    add(parcel.key(), parcel);
+  public void addDeath(SpooledReport report) throws IOException {
+    add(report.key(), report);
   }
 
-  public void addLive(Parcel parcel) throws IOException {
-    add(LIVE + parcel.key(), parcel);
+  public void addLive(SpooledReport report) throws IOException {
+    add(LIVE + report.key(), report);
   }
 
-  private void add(String name, Parcel parcel) throws IOException {
+  private void add(String name, SpooledReport report) throws IOException {
     layout.create();
-    replace(layout.reports().resolve(name + ".zip"), parcel.zipped());
+    replace(layout.reports().resolve(name + ".zip"), report.zipped());
     int count = 0;
     long bytes = 0;
     for (Path file : waiting()) {
@@ -49,7 +49,7 @@ public final class Spool {
     }
   }
 
-  /** In the order of their worth: deaths before live reports, and the newest first. */
+  /** The reports, most important first: deaths before live reports, and then the newest. */
   List<Path> waiting() {
     return SpoolLayout.list(layout.reports()).stream()
         .filter(file -> file.toString().endsWith(".zip"))

@@ -43,7 +43,7 @@ public final class ServiceClient {
   public static final String TOKEN_VARIABLE = "STACKDECODER_TOKEN";
 
   static final int MAX_ANSWER_LENGTH = 1 << 16;
-  private static final Duration CONNECT = Duration.ofSeconds(10);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
   private final String server;
   private final @Nullable String token;
@@ -57,27 +57,24 @@ public final class ServiceClient {
    * @throws IllegalArgumentException if the URL or the token cannot be used
    */
   public ServiceClient(URI server) {
-    this(server, System.getenv(TOKEN_VARIABLE));
+    this(server, false);
   }
 
-  public ServiceClient(URI server, @Nullable String token) {
-    this(server, token, false);
-  }
-
-  private ServiceClient(URI server, @Nullable String token, boolean startsQuickly) {
+  private ServiceClient(URI server, boolean startsQuickly) {
+    String token = System.getenv(TOKEN_VARIABLE);
     this.startsQuickly = startsQuickly;
     this.tls = startsQuickly ? null : tls(server);
-    check(server, token);
+    check(server);
     this.server = server.toString().replaceFirst("/+$", "");
     this.token = token == null || token.isBlank() ? null : token.strip();
   }
 
   /**
-   * The same for a process that sends a few crashes and ends. Its TLS settings are the JVM's
-   * default.
+   * A client that starts quickly, for a process that sends a few crashes and ends. See {@link
+   * SmallPost}.
    */
   public static ServiceClient forFewCrashes(URI server) {
-    return new ServiceClient(server, System.getenv(TOKEN_VARIABLE), true);
+    return new ServiceClient(server, true);
   }
 
   private synchronized HttpClient http() {
@@ -85,7 +82,7 @@ public final class ServiceClient {
       http =
           HttpClient.newBuilder()
               .version(HttpClient.Version.HTTP_1_1)
-              .connectTimeout(CONNECT)
+              .connectTimeout(CONNECT_TIMEOUT)
               .sslContext(tls != null ? tls : tls(URI.create(server)))
               .build();
     }
@@ -93,7 +90,8 @@ public final class ServiceClient {
   }
 
   /** Throws what the constructor would. */
-  public static void check(URI server, @Nullable String token) {
+  public static void check(URI server) {
+    String token = System.getenv(TOKEN_VARIABLE);
     if (!server.toString().matches("(?i)https?://[^?#@]+") || server.getHost() == null) {
       throw new IllegalArgumentException(
           "the server must be a URL such as https://crashes.example.com");
@@ -104,8 +102,8 @@ public final class ServiceClient {
   }
 
   /**
-   * The JVM's default context is made once, from the properties of that moment, and the agent may
-   * come before its application has set them. Only a client certificate needs that context.
+   * A context of its own reads the trust store properties as they are now, and none at all for
+   * plain HTTP. Only a client certificate needs the JVM's default context.
    */
   private static SSLContext tls(URI server) {
     boolean secure = "https".equalsIgnoreCase(server.getScheme());
@@ -173,7 +171,7 @@ public final class ServiceClient {
         headers.put("Authorization", "Bearer " + token);
       }
       return await(
-          SmallPost.start(URI.create(server + "/api/v1/" + route), headers, body, CONNECT),
+          SmallPost.start(URI.create(server + "/api/v1/" + route), headers, body, CONNECT_TIMEOUT),
           timeout);
     }
     HttpRequest.Builder request = request(route);
@@ -189,7 +187,7 @@ public final class ServiceClient {
     body.writeBytes("\r\n".getBytes(UTF_8));
   }
 
-  /** Stored if the service has this content under this name, and 404 if it wants it. */
+  /** Asks whether the service has this content under this name. It answers 404 if not. */
   public Answer findSymbols(String sha256, String name, long size, Duration timeout)
       throws IOException {
     return send(request("symbols/" + sha256 + "?name=" + encode(name) + "&size=" + size), timeout);

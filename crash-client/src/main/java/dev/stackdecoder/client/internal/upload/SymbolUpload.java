@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * @param sent false if the service had the file already
  */
 public record SymbolUpload(Answer answer, boolean sent) {
-  private static final Duration QUESTION = Duration.ofMinutes(1);
-  private static final Duration TRANSFER = Duration.ofHours(6);
+  private static final Duration LOOKUP_TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration UPLOAD_TIMEOUT = Duration.ofHours(6);
   private static final int MAX_DEPTH = 32;
 
   /** Sends a file unless the service has it. Throws on what the next file would meet too. */
@@ -28,9 +28,9 @@ public record SymbolUpload(Answer answer, boolean sent) {
     String name = String.valueOf(file.getFileName());
     String digest = VerifiedDownload.sha256(file);
     long size = Files.size(file);
-    Answer answer = Retries.send(() -> client.findSymbols(digest, name, size, QUESTION));
+    Answer answer = Retries.send(() -> client.findSymbols(digest, name, size, LOOKUP_TIMEOUT));
     return answer.status() == 404
-        ? new SymbolUpload(Retries.send(() -> client.sendSymbols(file, name, TRANSFER)), true)
+        ? new SymbolUpload(Retries.send(() -> client.sendSymbols(file, name, UPLOAD_TIMEOUT)), true)
         : new SymbolUpload(answer, false);
   }
 

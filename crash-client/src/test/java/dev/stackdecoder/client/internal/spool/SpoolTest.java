@@ -50,85 +50,85 @@ class SpoolTest {
 
   @Test
   void fullSpoolDropsLiveReportsAndThenTheOldestDeaths() throws IOException {
-    spool.addDeath(parcel("oldest"));
+    spool.addDeath(report("oldest"));
     Files.setLastModifiedTime(file("oldest"), FileTime.fromMillis(1_000_000));
-    spool.addLive(parcel("note"));
+    spool.addLive(report("note"));
     for (int i = 1; i < Spool.MAX_REPORTS; i++) {
-      spool.addDeath(parcel("death" + i));
+      spool.addDeath(report("death" + i));
     }
     assertThat(spool.waiting()).contains(file("oldest")).doesNotContain(file("live-note"));
-    spool.addDeath(parcel("newest"));
+    spool.addDeath(report("newest"));
     assertThat(spool.waiting()).hasSize(Spool.MAX_REPORTS).doesNotContain(file("oldest"));
   }
 
   @Test
   void sizeIsBounded() throws IOException {
-    spool.addLive(parcel("large"));
+    spool.addLive(report("large"));
     try (RandomAccessFile large = new RandomAccessFile(file("live-large").toFile(), "rw")) {
       large.setLength(Spool.MAX_BYTES);
     }
-    spool.addDeath(parcel("small"));
+    spool.addDeath(report("small"));
     assertThat(spool.waiting()).containsExactly(file("small"));
   }
 
   @Test
   void retryAfterHoldsForTheNextJvmToo() throws IOException {
-    spool.addDeath(parcel("one"));
+    spool.addDeath(report("one"));
     answer = "429 Too Many Requests\r\nRetry-After: 600";
-    assertThatIOException().isThrownBy(courier()::deliverAll).withMessageContaining("429");
+    assertThatIOException().isThrownBy(sender()::deliverAll).withMessageContaining("429");
     answer = "201 Created";
-    courier().deliverAll();
+    sender().deliverAll();
     assertThat(keys).containsExactly("one");
 
     Files.writeString(layout.notBefore(), Long.toString(System.currentTimeMillis() - 1));
-    courier().deliverAll();
+    sender().deliverAll();
     assertThat(keys).containsExactly("one", "one");
     assertThat(spool.waiting()).isEmpty();
   }
 
   @Test
-  void wrongTokenKeepsAReportAndAHopelessOneGoes() throws IOException {
-    spool.addDeath(parcel("one"));
+  void wrongTokenKeepsAReportAndARefusedOneGoes() throws IOException {
+    spool.addDeath(report("one"));
     answer = "401 Unauthorized";
-    assertThatIOException().isThrownBy(courier()::deliverAll);
+    assertThatIOException().isThrownBy(sender()::deliverAll);
     assertThat(spool.waiting()).hasSize(1);
     answer = "413 Content Too Large";
     body = "{\"detail\":\"the log is larger than the limit\"}";
-    courier().deliverAll();
+    sender().deliverAll();
     assertThat(spool.waiting()).isEmpty();
     assertThat(notes).singleElement().asString().contains("dropped", "413");
 
-    spool.addDeath(parcel("two"));
+    spool.addDeath(report("two"));
     answer = "415 Unsupported Media Type";
-    courier().deliverAll();
+    sender().deliverAll();
     assertThat(spool.waiting()).isEmpty();
   }
 
   @Test
   void reportsStayWhileTheServiceIsPastALimit() throws IOException {
-    spool.addDeath(parcel("one"));
-    spool.addLive(parcel("two"));
+    spool.addDeath(report("one"));
+    spool.addLive(report("two"));
     body = "{\"detail\":\"the service takes no new application\"}";
     answer = "507 Insufficient Storage";
     assertThatIOException()
-        .isThrownBy(courier()::deliverAll)
+        .isThrownBy(sender()::deliverAll)
         .withMessageContaining("507: the service takes no new");
     assertThat(keys).as("the second may be of another application").containsExactly("one", "two");
     answer = "429 Too Many Requests";
-    assertThatIOException().isThrownBy(courier()::deliverAll).withMessageContaining("429");
+    assertThatIOException().isThrownBy(sender()::deliverAll).withMessageContaining("429");
     assertThat(spool.waiting()).hasSize(2);
   }
 
   @Test
   void refusalOfAProxyDropsNothing() throws IOException {
-    spool.addDeath(parcel("one"));
-    spool.addLive(parcel("two"));
+    spool.addDeath(report("one"));
+    spool.addLive(report("two"));
     body = "<html>nginx</html>";
 
     answer = "400 Bad Request";
-    assertThatIOException().isThrownBy(courier()::deliverAll);
+    assertThatIOException().isThrownBy(sender()::deliverAll);
     answer = "413 Request Entity Too Large";
-    assertThatIOException().isThrownBy(courier()::deliverAll).withMessageContaining("proxy");
+    assertThatIOException().isThrownBy(sender()::deliverAll).withMessageContaining("proxy");
 
     assertThat(keys).containsExactly("one", "one", "two");
     assertThat(spool.waiting()).hasSize(2);
@@ -136,23 +136,24 @@ class SpoolTest {
 
   @Test
   void damagedReportDoesNotHoldUpTheOthers() throws IOException {
-    spool.addLive(parcel("whole"));
+    spool.addLive(report("whole"));
     Files.writeString(file("cut"), "PK");
-    courier().deliverAll();
+    sender().deliverAll();
     assertThat(keys).containsExactly("whole");
     assertThat(spool.waiting()).isEmpty();
   }
 
-  private Courier courier() {
-    return new Courier(new Spool(layout), "http://127.0.0.1:" + server.getLocalPort(), notes::add);
+  private SpoolSender sender() {
+    return new SpoolSender(
+        new Spool(layout), "http://127.0.0.1:" + server.getLocalPort(), notes::add);
   }
 
   private Path file(String name) {
     return layout.reports().resolve(name + ".zip");
   }
 
-  private static Parcel parcel(String key) {
-    return new Parcel(
+  private static SpooledReport report(String key) {
+    return new SpooledReport(
         key,
         "shop",
         null,

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.stackdecoder.core.internal.StackWalk;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaThread;
-import dev.stackdecoder.hotspot.internal.Unknown;
+import dev.stackdecoder.hotspot.internal.VmReadException;
 import dev.stackdecoder.internal.Memory;
 import dev.stackdecoder.internal.Os;
 import dev.stackdecoder.process.internal.os.PageCache;
@@ -72,7 +72,7 @@ public final class Recorder {
         byStack.put(thread.stackStart(), thread);
         byId.put(thread.id(), thread);
       }
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       notes.add(
           "There are no Java frames, since "
               + e.getMessage()

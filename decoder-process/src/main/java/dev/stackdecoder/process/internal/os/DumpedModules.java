@@ -9,7 +9,7 @@ import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.core.internal.match.Evidence;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.process.internal.os.ProcessModule.Mark;
+import dev.stackdecoder.process.internal.os.ProcessModule.Fingerprint;
 import dev.stackdecoder.spi.ByteSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -57,7 +57,7 @@ public final class DumpedModules {
                 first.start(),
                 end,
                 elf == null ? null : elf.identity,
-                elf == null ? List.of() : List.copyOf(elf.marks),
+                elf == null ? List.of() : List.copyOf(elf.fingerprints),
                 ""));
       }
     }
@@ -86,9 +86,10 @@ public final class DumpedModules {
           String path = requireNonNullElse(pages.string(entry.path(), MAX_PATH_LENGTH), "");
           path = path.isEmpty() ? programPath : path;
           long end = entry.dynamic() + MAX_DYNAMIC_BYTES;
-          List<Mark> dynamic =
+          List<Fingerprint> dynamic =
               List.of(
-                  new Mark(entry.dynamic(), dynamicSegment(entry.bias(), entry.dynamic(), pages)));
+                  new Fingerprint(
+                      entry.dynamic(), dynamicSegment(entry.bias(), entry.dynamic(), pages)));
           if (entry.bias() != 0
               && mappings.stream().anyMatch(each -> each.contains(entry.bias()))) {
             modules.add(
@@ -115,8 +116,10 @@ public final class DumpedModules {
           dynamicSegment(elf.bias(), elf.dynamicAddress(), memory),
           true);
     }
-    Mark mark = module.marks().isEmpty() ? null : module.marks().get(0);
-    return mark == null ? null : new Evidence.Code(mark.address - module.base(), mark.bytes, true);
+    Fingerprint fingerprint = module.fingerprints().isEmpty() ? null : module.fingerprints().get(0);
+    return fingerprint == null
+        ? null
+        : new Evidence.Code(fingerprint.address - module.base(), fingerprint.bytes, true);
   }
 
   /** As the file has it, without what the loader wrote into it. */
@@ -150,7 +153,7 @@ public final class DumpedModules {
         base,
         base + size,
         identity,
-        loaded == null ? List.of() : loaded.marks(),
+        loaded == null ? List.of() : loaded.fingerprints(),
         "");
   }
 
@@ -159,7 +162,7 @@ public final class DumpedModules {
     LoadedElf elf = LoadedElf.at(module.base(), memory);
     ByteSource bytes = elf == null ? PeMemoryImage.of(module, memory) : null;
     if (elf != null
-        && !module.marks().isEmpty()
+        && !module.fingerprints().isEmpty()
         && elf.loads.stream()
             .allMatch(
                 load ->

@@ -3,8 +3,8 @@ package dev.stackdecoder.process.internal.os;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackdecoder.internal.FrameText;
-import dev.stackdecoder.process.internal.os.LoadedElf.Part;
-import dev.stackdecoder.process.internal.os.ProcessModule.Mark;
+import dev.stackdecoder.process.internal.os.LoadedElf.ProgramHeader;
+import dev.stackdecoder.process.internal.os.ProcessModule.Fingerprint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,11 +53,14 @@ final class LinuxModules {
     return modules;
   }
 
-  /** For what is not on the list: a static program, or a library in another namespace. */
+  /**
+   * Whether a file's code is mapped to be run. This finds what the loader does not list: a static
+   * program, or a library of another namespace.
+   */
   private boolean runsItsCode(LoadedElf elf, int first) {
     for (int i = first; i < mappings.size() && mappings.get(i).start() < elf.end(); i++) {
       MapsLine mapping = mappings.get(i);
-      for (Part load : elf.loads) {
+      for (ProgramHeader load : elf.loads) {
         long start = elf.bias() + load.address();
         if (load.isExecutable()
             && mapping.isExecutable()
@@ -73,27 +76,27 @@ final class LinuxModules {
 
   private ProcessModule module(LoadedElf elf, MapsLine first, @Nullable Long pathAddress) {
     String name = first.isVdso() ? "linux-vdso.so.1" : FrameText.fileName(first.path());
-    List<Mark> marks = new ArrayList<>(elf.marks);
+    List<Fingerprint> fingerprints = new ArrayList<>(elf.fingerprints);
     String loaderPath = pathAddress == null ? null : process.string(pathAddress, MAX_PATH_LENGTH);
     if (pathAddress != null && loaderPath != null && loaderPath.startsWith("/")) {
-      // Two copies of one build differ in nothing else.
+      // Two loaded copies of one build differ only in their path.
       byte[] text = process.bytes(pathAddress, loaderPath.getBytes(UTF_8).length);
       if (text != null) {
-        marks.add(new Mark(pathAddress, text));
+        fingerprints.add(new Fingerprint(pathAddress, text));
       }
       if (!loaderPath.endsWith("/" + name) && isLinkTo(loaderPath, first)) {
         name = FrameText.fileName(loaderPath);
       }
     }
-    boolean marksSuffice = elf.identity != null && process.hasMemory();
+    boolean fingerprintsSuffice = elf.identity != null && process.hasMemory();
     return new ProcessModule(
         name,
         first.path(),
         elf.base,
         elf.end(),
         elf.identity,
-        List.copyOf(marks),
-        marksSuffice ? "" : fileVersion(process, first));
+        List.copyOf(fingerprints),
+        fingerprintsSuffice ? "" : fileVersion(process, first));
   }
 
   private boolean isLinkTo(String path, MapsLine mapping) {

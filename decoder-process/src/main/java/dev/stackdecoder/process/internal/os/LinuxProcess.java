@@ -5,6 +5,7 @@ import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Memory;
+import dev.stackdecoder.process.internal.os.NativeProcess.Region;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -53,7 +54,7 @@ final class LinuxProcess implements NativeProcess {
         return false;
       }
     }
-    return module.hasItsMarks(process);
+    return module.matchesMemory(process);
   }
 
   @Override
@@ -89,18 +90,18 @@ final class LinuxProcess implements NativeProcess {
 
   @Override
   public @Nullable ModuleFile image(ProcessModule module, Engine engine) {
-    if (module.marks().isEmpty()) {
+    if (module.fingerprints().isEmpty()) {
       return null;
     }
-    for (String candidate :
-        module.path().startsWith("/") ? process.pathsTo(module.path()) : List.<String>of()) {
-      ModuleFile file = fileIfSame(module, candidate, engine);
-      if (file != null) {
-        return file;
+    if (module.path().startsWith("/")) {
+      for (String candidate : process.pathsTo(module.path())) {
+        ModuleFile file = fileIfSame(module, candidate, engine);
+        if (file != null) {
+          return file;
+        }
       }
     }
-    // The list is read while libraries come and go, so it may pair one's path with another's
-    // header.
+    // Libraries come and go while they are listed, so a module may have another one's path.
     MapsLine first = mappingAt(module.base());
     LoadedElf elf = LoadedElf.at(module.base(), process);
     if (first == null
@@ -122,7 +123,9 @@ final class LinuxProcess implements NativeProcess {
       }
       String version = ProcFolder.version(candidate);
       boolean isMapped = module.fileVersion().endsWith(" " + version) && isLoaded(module);
-      return isMapped && Bytes.startsWith(file.bytes(), module.marks().get(0).bytes) ? file : null;
+      return isMapped && Bytes.startsWith(file.bytes(), module.fingerprints().get(0).bytes)
+          ? file
+          : null;
     } catch (UnreadableFileException | InvalidPathException e) {
       return null;
     }
@@ -134,7 +137,7 @@ final class LinuxProcess implements NativeProcess {
       ModuleFile file = mapped == null ? null : engine.images(mapped).get(0);
       return file != null
           && !(Objects.equals(file.image().identity(), module.identity())
-              && Bytes.startsWith(file.bytes(), module.marks().get(0).bytes));
+              && Bytes.startsWith(file.bytes(), module.fingerprints().get(0).bytes));
     } catch (UnreadableFileException e) {
       return false;
     }

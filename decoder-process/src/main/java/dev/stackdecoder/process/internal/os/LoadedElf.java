@@ -2,7 +2,7 @@ package dev.stackdecoder.process.internal.os;
 
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.process.internal.os.ProcessModule.Mark;
+import dev.stackdecoder.process.internal.os.ProcessModule.Fingerprint;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -24,14 +24,15 @@ final class LoadedElf {
 
   final long base;
   final int wordSize;
-  final List<Part> loads = new ArrayList<>();
-  final List<Mark> marks = new ArrayList<>();
-  private final List<Part> notes = new ArrayList<>();
-  @Nullable Part dynamic;
+  final List<ProgramHeader> loads = new ArrayList<>();
+  final List<Fingerprint> fingerprints = new ArrayList<>();
+  private final List<ProgramHeader> notes = new ArrayList<>();
+  @Nullable ProgramHeader dynamic;
   @Nullable Identity identity;
 
   /** A program header. */
-  record Part(long offset, long address, long fileSize, long size, int flags, long alignment) {
+  record ProgramHeader(
+      long offset, long address, long fileSize, long size, int flags, long alignment) {
     boolean isExecutable() {
       return (flags & 1) != 0;
     }
@@ -63,28 +64,28 @@ final class LoadedElf {
     }
     ByteBuffer table = memory.buffer(base + tableOffset, count * entrySize);
     for (int i = 0; table != null && i < count; i++) {
-      elf.addPart(table, i * entrySize);
+      elf.addProgramHeader(table, i * entrySize);
     }
     if (elf.loads.isEmpty()) {
       return null;
     }
     // One read holds the headers and, with most linkers, the build id.
-    Part first = elf.loads.get(0);
+    ProgramHeader first = elf.loads.get(0);
     byte[] head =
         memory.bytes(base, (int) Math.max(64, Math.min(1024, first.offset() + first.fileSize())));
     if (head == null || !Arrays.equals(head, 0, 64, start, 0, 64)) {
       return null;
     }
-    elf.marks.add(new Mark(base, head));
-    for (Part note : elf.notes) {
+    elf.fingerprints.add(new Fingerprint(base, head));
+    for (ProgramHeader note : elf.notes) {
       elf.readBuildId(note, memory, head);
     }
     return elf;
   }
 
-  private void addPart(ByteBuffer table, int at) {
-    Part part =
-        new Part(
+  private void addProgramHeader(ByteBuffer table, int at) {
+    ProgramHeader part =
+        new ProgramHeader(
             word(table, at + wordSize),
             word(table, at + 2 * wordSize),
             word(table, at + 4 * wordSize),
@@ -99,7 +100,7 @@ final class LoadedElf {
     }
   }
 
-  private void readBuildId(Part note, Memory memory, byte[] head) {
+  private void readBuildId(ProgramHeader note, Memory memory, byte[] head) {
     if (identity != null || note.fileSize() < 0 || note.fileSize() > MAX_TABLE_BYTES) {
       return;
     }
@@ -123,7 +124,7 @@ final class LoadedElf {
       if (ofGnu && entries.getInt(entry + 8) == NT_GNU_BUILD_ID && value < end && end <= size) {
         identity = Identity.of("build-id", HexFormat.of().formatHex(bytes, (int) value, (int) end));
         if (!inHead) {
-          marks.add(new Mark(start, bytes));
+          fingerprints.add(new Fingerprint(start, bytes));
         }
         return;
       }
@@ -137,7 +138,7 @@ final class LoadedElf {
   }
 
   long end() {
-    Part last = loads.get(loads.size() - 1);
+    ProgramHeader last = loads.get(loads.size() - 1);
     return (bias() + last.address() + last.size() + PAGE - 1) & -PAGE;
   }
 

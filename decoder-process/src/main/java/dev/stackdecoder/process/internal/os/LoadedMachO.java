@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.stackdecoder.Identity;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.process.internal.os.ProcessModule.Mark;
+import dev.stackdecoder.process.internal.os.ProcessModule.Fingerprint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +32,8 @@ final class LoadedMachO {
     int total = header.getInt(20);
     ByteBuffer commands =
         total < 0 || total > MAX_COMMANDS_BYTES ? null : memory.buffer(base + HEADER, total);
-    List<Mark> marks = new ArrayList<>(List.of(new Mark(base, Memory.content(header))));
+    List<Fingerprint> fingerprints =
+        new ArrayList<>(List.of(new Fingerprint(base, Memory.content(header))));
     Identity identity = null;
     long textSize = 0;
     for (int at = 0, size; commands != null && at + 8 <= total; at += size) {
@@ -42,7 +43,7 @@ final class LoadedMachO {
       } else if (commands.getInt(at) == LC_UUID && size >= 24) {
         byte[] uuid = Arrays.copyOfRange(Memory.content(commands), at + 8, at + 24);
         identity = Identity.of("uuid", HexFormat.of().formatHex(uuid));
-        marks.add(new Mark(base + HEADER + at + 8, uuid));
+        fingerprints.add(new Fingerprint(base + HEADER + at + 8, uuid));
       } else if (commands.getInt(at) == LC_SEGMENT_64
           && size >= 72
           && new String(Memory.content(commands), at + 8, 7, US_ASCII).equals("__TEXT\0")) {
@@ -57,7 +58,7 @@ final class LoadedMachO {
             base,
             base + textSize,
             identity,
-            List.copyOf(marks),
+            List.copyOf(fingerprints),
             "");
   }
 }

@@ -6,7 +6,7 @@ import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.process.internal.os.ProcessModule.Mark;
+import dev.stackdecoder.process.internal.os.ProcessModule.Fingerprint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +38,8 @@ final class LoadedPe {
     if (header == null || header.getInt(0) != SIGNATURE) {
       return null;
     }
-    List<Mark> marks = new ArrayList<>(List.of(new Mark(start, Memory.content(header))));
+    List<Fingerprint> fingerprints =
+        new ArrayList<>(List.of(new Fingerprint(start, Memory.content(header))));
     Identity identity = null;
     int directory = (header.getShort(24) == PE32_PLUS ? 136 : 120) + 6 * 8;
     int entries = Math.min(MAX_DEBUG_ENTRIES, header.getInt(directory + 4) / DEBUG_ENTRY);
@@ -49,12 +50,12 @@ final class LoadedPe {
       ByteBuffer record = memory.buffer(address, 24);
       if (record != null && record.getInt(0) == RSDS) {
         identity = identity(record);
-        marks.add(new Mark(address, Memory.content(record)));
+        fingerprints.add(new Fingerprint(address, Memory.content(record)));
       }
     }
     long end = base + Integer.toUnsignedLong(header.getInt(SIZE_OF_IMAGE));
     return new ProcessModule(
-        FrameText.fileName(path), path, base, end, identity, List.copyOf(marks), "");
+        FrameText.fileName(path), path, base, end, identity, List.copyOf(fingerprints), "");
   }
 
   /** From a CodeView record. */
@@ -74,6 +75,6 @@ final class LoadedPe {
     return Objects.equals(module.identity(), file.image().identity())
         && Arrays.equals(
             Bytes.read(file.bytes(), start, CONSTANT_PART),
-            Arrays.copyOf(module.marks().get(0).bytes, CONSTANT_PART));
+            Arrays.copyOf(module.fingerprints().get(0).bytes, CONSTANT_PART));
   }
 }

@@ -6,6 +6,7 @@ import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.internal.Memory;
+import dev.stackdecoder.process.internal.os.NativeProcess.Region;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class MacProcess implements NativeProcess, Memory {
 
   @Override
   public boolean isLoaded(ProcessModule module) {
-    return module.isVm() || module.hasItsMarks(this);
+    return module.isVm() || module.matchesMemory(this);
   }
 
   @Override

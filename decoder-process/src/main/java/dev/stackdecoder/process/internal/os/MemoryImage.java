@@ -3,7 +3,7 @@ package dev.stackdecoder.process.internal.os;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Memory;
-import dev.stackdecoder.process.internal.os.LoadedElf.Part;
+import dev.stackdecoder.process.internal.os.LoadedElf.ProgramHeader;
 import dev.stackdecoder.spi.ByteSource;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,12 +38,12 @@ final class MemoryImage implements ByteSource {
     this.memory = memory;
     this.dynamic = unrelocatedDynamic();
     long end = 0;
-    for (Part load : elf.loads) {
+    for (ProgramHeader load : elf.loads) {
       end = Math.max(end, load.offset() + load.fileSize());
     }
     this.size = end;
-    if (!Arrays.equals(elf.marks.get(0).bytes, module.marks().get(0).bytes)
-        || !module.hasItsMarks(memory)) {
+    if (!Arrays.equals(elf.fingerprints.get(0).bytes, module.fingerprints().get(0).bytes)
+        || !module.matchesMemory(memory)) {
       throw unloaded(module);
     }
   }
@@ -89,13 +89,13 @@ final class MemoryImage implements ByteSource {
   public void read(long offset, byte[] into, int at, int length) {
     Bytes.check(this, offset, length);
     Arrays.fill(into, at, at + length, (byte) 0);
-    for (Part load : elf.loads) {
+    for (ProgramHeader load : elf.loads) {
       if (!load.isWritable() || holdsTables(load)) {
         long end = Math.min(offset + length, load.offset() + load.fileSize());
         for (long from = Math.max(offset, load.offset()); from < end; from += CHUNK) {
           long address = elf.bias() + load.address() + from - load.offset();
           overlay(
-              steadyBytes(address, (int) Math.min(CHUNK, end - from)),
+              readTwice(address, (int) Math.min(CHUNK, end - from)),
               from,
               offset,
               into,
@@ -112,7 +112,7 @@ final class MemoryImage implements ByteSource {
   }
 
   /** patchelf moves the string and symbol tables to a writable segment that it adds. */
-  private boolean holdsTables(Part load) {
+  private boolean holdsTables(ProgramHeader load) {
     ByteBuffer tags = ByteBuffer.wrap(dynamic).order(ByteOrder.nativeOrder());
     for (int at = 0; at < tags.limit(); at += 2 * elf.wordSize) {
       long tag = elf.word(tags, at);
@@ -128,12 +128,12 @@ final class MemoryImage implements ByteSource {
   }
 
   /** Another library could come and go between two checks, so the bytes are read twice. */
-  private byte[] steadyBytes(long address, int length) {
+  private byte[] readTwice(long address, int length) {
     byte[] first = memory.bytes(address, length);
     if (first == null
-        || !module.hasItsMarks(memory)
+        || !module.matchesMemory(memory)
         || !Arrays.equals(first, memory.bytes(address, length))
-        || !module.hasItsMarks(memory)) {
+        || !module.matchesMemory(memory)) {
       throw unloaded(module);
     }
     return first;

@@ -19,9 +19,9 @@ final class PeMemoryImage implements ByteSource {
 
   private final ProcessModule module;
   private final Memory memory;
-  private final List<Part> parts = new ArrayList<>();
+  private final List<Section> parts = new ArrayList<>();
 
-  private record Part(long offset, long address, long size) {}
+  private record Section(long offset, long address, long size) {}
 
   private PeMemoryImage(ProcessModule module, Memory memory) {
     this.module = module;
@@ -30,13 +30,13 @@ final class PeMemoryImage implements ByteSource {
 
   /** Null unless the memory has its headers and the end of each section. */
   static @Nullable PeMemoryImage of(ProcessModule module, Memory memory) {
-    long start = module.marks().isEmpty() ? 0 : module.marks().get(0).address;
+    long start = module.fingerprints().isEmpty() ? 0 : module.fingerprints().get(0).address;
     ByteBuffer header = memory.buffer(start, 88);
     if (header == null || header.getInt(0) != 0x4550) {
       return null;
     }
     var image = new PeMemoryImage(module, memory);
-    image.parts.add(new Part(0, module.base(), header.getInt(84)));
+    image.parts.add(new Section(0, module.base(), header.getInt(84)));
     long table = start + 24 + header.getChar(20);
     for (int i = 0; i < Math.min(MAX_SECTIONS, header.getChar(6)); i++) {
       ByteBuffer section = memory.buffer(table + (long) i * SECTION_HEADER, SECTION_HEADER);
@@ -44,10 +44,10 @@ final class PeMemoryImage implements ByteSource {
         return null;
       }
       image.parts.add(
-          new Part(section.getInt(20), module.base() + section.getInt(12), section.getInt(16)));
+          new Section(section.getInt(20), module.base() + section.getInt(12), section.getInt(16)));
     }
     image.parts.removeIf(part -> part.size() == 0);
-    for (Part part : image.parts) {
+    for (Section part : image.parts) {
       if (part.offset() < 0
           || part.size() < 0
           || part.offset() + part.size() > MAX_BYTES
@@ -72,7 +72,7 @@ final class PeMemoryImage implements ByteSource {
   public void read(long offset, byte[] into, int at, int length) {
     Bytes.check(this, offset, length);
     Arrays.fill(into, at, at + length, (byte) 0);
-    for (Part part : parts) {
+    for (Section part : parts) {
       long from = Math.max(offset, part.offset());
       long end = Math.min(offset + length, part.offset() + part.size());
       if (from < end
@@ -85,7 +85,7 @@ final class PeMemoryImage implements ByteSource {
       }
     }
     // MinGW's symbol table lies after the sections, where the loader maps nothing.
-    long symbols = module.marks().get(0).address - module.base() + SYMBOL_TABLE;
+    long symbols = module.fingerprints().get(0).address - module.base() + SYMBOL_TABLE;
     for (long field = Math.max(offset, symbols);
         field < Math.min(offset + length, symbols + 8);
         field++) {

@@ -32,8 +32,7 @@ final class ProcFolder implements Memory {
     try {
       return new RandomAccessFile(folder + "/mem", "r");
     } catch (IOException e) {
-      // Yama allows the list of mappings and denies the memory; so does a program with
-      // capabilities.
+      // Under Yama, or for a program with capabilities, only the mappings can be read.
       return null;
     }
   }
@@ -99,7 +98,9 @@ final class ProcFolder implements Memory {
     return null;
   }
 
-  /** Where a path of the process may be for us. */
+  /**
+   * The paths under which this process may find a file of the other, which may be in a container.
+   */
   List<String> pathsTo(String path) {
     return current ? List.of(path) : List.of(path, folder + "/root" + path);
   }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param name the file name that the loader knows it by, which is the one in HotSpot's frames
  * @param path the file that was mapped, which may be gone
  * @param base what its offsets count from
- * @param marks bytes of its memory that tell it from another module at the same address
- * @param fileVersion what tells its file from another, where the marks may not
+ * @param fingerprints bytes of its memory that tell it from another module at the same address
+ * @param fileVersion what tells its file from another, where the fingerprints may not
  */
 public record ProcessModule(
     String name,
@@ -21,15 +21,15 @@ public record ProcessModule(
     long base,
     long end,
     @Nullable Identity identity,
-    List<Mark> marks,
+    List<Fingerprint> fingerprints,
     String fileVersion) {
 
   /** Bytes that stay as they are while a module is loaded. */
-  public static final class Mark {
+  public static final class Fingerprint {
     final long address;
     final byte[] bytes;
 
-    Mark(long address, byte[] bytes) {
+    Fingerprint(long address, byte[] bytes) {
       this.address = address;
       this.bytes = bytes;
     }
@@ -46,19 +46,20 @@ public record ProcessModule(
         base == other.base
             && path.equals(other.path)
             && fileVersion.equals(other.fileVersion)
-            && marks.size() == other.marks.size();
-    for (int i = 0; same && i < marks.size(); i++) {
-      Mark mark = marks.get(i);
+            && fingerprints.size() == other.fingerprints.size();
+    for (int i = 0; same && i < fingerprints.size(); i++) {
+      Fingerprint fingerprint = fingerprints.get(i);
       same =
-          mark.address == other.marks.get(i).address
-              && Arrays.equals(mark.bytes, other.marks.get(i).bytes);
+          fingerprint.address == other.fingerprints.get(i).address
+              && Arrays.equals(fingerprint.bytes, other.fingerprints.get(i).bytes);
     }
     return same;
   }
 
-  boolean hasItsMarks(Memory memory) {
-    for (Mark mark : marks) {
-      if (!Arrays.equals(mark.bytes, memory.bytes(mark.address, mark.bytes.length))) {
+  boolean matchesMemory(Memory memory) {
+    for (Fingerprint fingerprint : fingerprints) {
+      if (!Arrays.equals(
+          fingerprint.bytes, memory.bytes(fingerprint.address, fingerprint.bytes.length))) {
         return false;
       }
     }

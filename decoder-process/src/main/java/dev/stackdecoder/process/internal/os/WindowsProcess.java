@@ -7,6 +7,7 @@ import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.internal.Memory;
+import dev.stackdecoder.process.internal.os.NativeProcess.Region;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ final class WindowsProcess implements NativeProcess, Memory {
   @Override
   public boolean isLoaded(ProcessModule module) {
     return (current && module.isVm())
-        || (module.hasItsMarks(this) && module.path().equals(pathOf(module.base())));
+        || (module.matchesMemory(this) && module.path().equals(pathOf(module.base())));
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,10 @@ final class CoreFile {
   private static final long AT_PHDR = 3;
   private static final long AT_BASE = 7;
   private static final long AT_SYSINFO_EHDR = 33;
+
+  /** SIGQUIT, SIGXCPU and SIGXFSZ dump core too, though they are no crash. */
+  private static final Set<Integer> OTHER_CORE_SIGNALS = Set.of(3, 24, 25);
+
   private static final String DELETED = " (deleted)";
 
   private final ByteSource file;
@@ -98,7 +103,7 @@ final class CoreFile {
                 memory);
     // gdb stops a process with SIGSTOP to dump it, and then nothing has failed.
     boolean failed =
-        signal != null && (signal.isFatal() || List.of(3, 24, 25).contains(signal.number()));
+        signal != null && (signal.isFatal() || OTHER_CORE_SIGNALS.contains(signal.number()));
     return new Snapshot(
         "core",
         pid,
@@ -115,7 +120,7 @@ final class CoreFile {
         !whole);
   }
 
-  /** Gives the segments of notes. */
+  /** Reads the program headers into the memory and the mappings, and gives the note segments. */
   private List<Cursor> readSegments() {
     Cursor header = Cursor.littleEndian(file);
     long count = header.seek(56).u16();

@@ -70,12 +70,12 @@ final class Minidump {
       long id = entry.u32();
       addMemory(entry.skip(20));
       // The list has the faulting thread as it was when it wrote the dump.
-      Cursor place =
+      Cursor context =
           exception != null && signal != null && signal.thread() == id
               ? exception.seek(160)
               : entry;
-      long size = place.u32();
-      long offset = place.u32();
+      long size = context.u32();
+      long offset = context.u32();
       String name = names.getOrDefault(id, "");
       threads.add(
           new StoppedThread(
@@ -152,7 +152,10 @@ final class Minidump {
     }
   }
 
-  /** In a dump of all memory a thread's stack has no place of its own, and so the offset 0. */
+  /**
+   * Adds a range of memory. In a full dump a stack has the offset 0, since the 64-bit list holds
+   * its bytes.
+   */
   private void addMemory(Cursor descriptor) {
     long address = descriptor.u64();
     long size = descriptor.u32();

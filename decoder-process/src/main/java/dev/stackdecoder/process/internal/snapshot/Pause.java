@@ -16,7 +16,7 @@ import java.util.function.Function;
 /** Holds every thread of a Linux process still for a moment. */
 final class Pause {
   /** A thread in an uninterruptible wait, as for a disk, does not stop. The others must go on. */
-  private static final long PATIENCE_NANOS = 1_000_000_000;
+  private static final long STOP_TIMEOUT_NANOS = 1_000_000_000;
 
   private final long pid;
   private final Ptrace ptrace = new Ptrace();
@@ -49,7 +49,7 @@ final class Pause {
   private <T> T run(Function<Map<Long, Map<String, Long>>, T> work) {
     try {
       // A thread may start another until it has stopped.
-      long deadline = System.nanoTime() + PATIENCE_NANOS;
+      long deadline = System.nanoTime() + STOP_TIMEOUT_NANOS;
       for (List<Long> added = seizeNew(); !added.isEmpty(); added = seizeNew()) {
         added.forEach(ptrace::interrupt);
         await(added, deadline);

@@ -3,7 +3,7 @@ package dev.stackdecoder.process.internal.snapshot;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaThread;
-import dev.stackdecoder.hotspot.internal.Unknown;
+import dev.stackdecoder.hotspot.internal.VmReadException;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Os;
 import dev.stackdecoder.process.internal.os.MapsLine;
@@ -68,7 +68,7 @@ public final class RunningProcess implements AutoCloseable {
     modules = process.modules();
     try {
       jvm = Snapshot.Jvm.open(modules, memory, Os.CURRENT, Cpu.CURRENT);
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       // Whoever reads the snapshot tries again, and tells why there are no Java frames.
     }
   }
@@ -80,13 +80,13 @@ public final class RunningProcess implements AutoCloseable {
    * @throws UnreadableFileException if the kernel refuses; it names the setting that does
    */
   public Snapshot snapshot(@Nullable Signal signal) {
-    // A trial loads our classes and the JVM's, which would otherwise lengthen the pause.
+    // A dry run loads our classes and caches the JVM's, which would otherwise lengthen the pause.
     copy(Map.of(), new TreeMap<>());
     NavigableMap<Long, MapsLine> mappings = mappings();
     return snapshot(Pause.during(pid, registers -> copy(registers, mappings)), mappings, signal);
   }
 
-  /** The same where the caller traces the threads, and has stopped them. */
+  /** Takes a snapshot of threads that already stand still, from their registers by thread id. */
   public Snapshot snapshot(Map<Long, Map<String, Long>> registers, @Nullable Signal signal) {
     NavigableMap<Long, MapsLine> mappings = mappings();
     return snapshot(copy(registers, mappings), mappings, signal);
@@ -142,10 +142,11 @@ public final class RunningProcess implements AutoCloseable {
     memory.forget();
     try {
       List<JavaThread> javaThreads = jvm == null ? List.of() : jvm.threads(true);
-      for (JavaThread thread : threads.isEmpty() ? List.<JavaThread>of() : javaThreads) {
+      for (JavaThread thread : javaThreads) {
         // A signal handler or a coroutine may run on another stack than the Java frames'.
         long size = thread.stackEnd() - thread.anchor().sp();
-        if (size > 0
+        if (!threads.isEmpty()
+            && size > 0
             && size < Math.min(MAX_STACK_BYTES, left)
             && stacks.bytes(thread.anchor().sp(), 1) == null) {
           stacks.add(
@@ -155,7 +156,7 @@ public final class RunningProcess implements AutoCloseable {
         }
       }
       return new Copy(threads, stacks, jvm == null ? null : new Snapshot.Jvm(jvm, javaThreads));
-    } catch (Unknown e) {
+    } catch (VmReadException e) {
       return new Copy(threads, stacks, jvm == null ? null : new Snapshot.Jvm(jvm, List.of()));
     }
   }

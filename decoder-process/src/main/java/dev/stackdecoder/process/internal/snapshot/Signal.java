@@ -27,7 +27,7 @@ public record Signal(long thread, int number, int code, long address) {
     return new Signal(thread, fields.getInt(0), fields.getInt(8), fields.getLong(16));
   }
 
-  /** Whether it is one of Linux's that mean a crash: ILL, TRAP, ABRT, BUS, FPE, SEGV or SYS. */
+  /** Whether it is a Linux signal that means a crash: ILL, TRAP, ABRT, BUS, FPE, SEGV or SYS. */
   public boolean isFatal() {
     return (number >= 4 && number <= 8) || number == 11 || number == 31;
   }

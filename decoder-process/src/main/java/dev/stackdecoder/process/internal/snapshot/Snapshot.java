@@ -4,7 +4,7 @@ import dev.stackdecoder.core.internal.Engine;
 import dev.stackdecoder.core.internal.ModuleFile;
 import dev.stackdecoder.hotspot.internal.HotSpot;
 import dev.stackdecoder.hotspot.internal.JavaThread;
-import dev.stackdecoder.hotspot.internal.Unknown;
+import dev.stackdecoder.hotspot.internal.VmReadException;
 import dev.stackdecoder.hotspot.internal.VmStructs;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Memory;
@@ -45,7 +45,7 @@ public record Snapshot(
   public record Jvm(HotSpot vm, List<JavaThread> threads) {
     /** Null if there is none among the modules. */
     public static @Nullable HotSpot open(List<ProcessModule> modules, Memory memory, Os os, Cpu cpu)
-        throws Unknown {
+        throws VmReadException {
       for (ProcessModule module : modules) {
         if (module.isVm()) {
           return new HotSpot(new VmStructs(memory, new Exports(module, memory)::find), os, cpu);

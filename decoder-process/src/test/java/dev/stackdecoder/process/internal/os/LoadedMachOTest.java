@@ -50,6 +50,6 @@ class LoadedMachOTest {
     String uuid = Command.tool("llvm-dwarfdump", "--uuid", "a.dylib").in(folder).output();
     assertThat(uuid.replace("-", "").toLowerCase(Locale.ROOT)).contains(module.identity().hex());
     assertThat(module.end()).isEqualTo(BASE + 0x4000);
-    assertThat(module.hasItsMarks(memory)).isTrue();
+    assertThat(module.matchesMemory(memory)).isTrue();
   }
 }

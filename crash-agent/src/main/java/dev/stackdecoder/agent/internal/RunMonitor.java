@@ -8,10 +8,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that goes with a run, in its JVM or in its supervisor. It describes the run, and
- * starts the {@link Sender} when the spool holds work.
+ * The background thread of a run, in its JVM or in its supervisor. It records the {@link
+ * Heartbeat}, and starts the {@link SenderProcess} when the spool holds work.
  */
-public final class Watch implements Runnable {
+public final class RunMonitor implements Runnable {
   /** The first round waits, so as not to slow the application's start. */
   private static final long START_DELAY_MILLIS = 500;
 
@@ -23,14 +23,16 @@ public final class Watch implements Runnable {
   private static final long FIRST_BACK_OFF_MILLIS = 2_000;
   private static final long MAX_BACK_OFF_MILLIS = 15 * 60_000;
 
-  /** A stream of live reports must not keep a JVM starting all the time. */
-  private static final long REST_MILLIS = 5_000;
+  /**
+   * The least time between two senders, so that many live reports do not start JVMs all the time.
+   */
+  private static final long SENDER_GAP_MILLIS = 5_000;
 
   private static final long MAX_WAIT_MILLIS = 5_000;
   private static final int MAX_WARNINGS = 10;
 
   /** Guards {@link #woken} and {@link #settled}. A latch would load ten classes before main. */
-  private static final Object NEWS = new Object();
+  private static final Object LOCK = new Object();
 
   private static boolean woken;
 
@@ -49,12 +51,12 @@ public final class Watch implements Runnable {
   private long nextTry = System.nanoTime();
 
   /**
-   * A watch that has not begun.
+   * Prepares the thread.
    *
-   * @param settings the application's system properties, of which the sender gets those of the
-   *     network
+   * @param settings the application's system properties, of which the sender gets the network
+   *     settings
    */
-  public Watch(AgentOptions options, Run run, RunMark mark, long pid, Properties settings) {
+  public RunMonitor(AgentOptions options, Run run, RunMark mark, long pid, Properties settings) {
     this.options = options;
     this.run = run;
     this.mark = mark;
@@ -63,7 +65,6 @@ public final class Watch implements Runnable {
     this.backlog = new Backlog(options, run);
   }
 
-  /** Starts the thread. */
   public void start() {
     hasBacklog = backlog.exists(true);
     Thread thread = new Thread(this, Run.THREAD_NAME + run.id());
@@ -71,14 +72,17 @@ public final class Watch implements Runnable {
     thread.start();
   }
 
-  /** Holds the application up, or one that always crashes at once would never send a report. */
+  /**
+   * Delays {@code main} if the last run died before it could send. Otherwise an application that
+   * always crashes at its start would never send a report.
+   */
   void breakRestartLoop() {
     if (backlog.diedBeforeSending()) {
       awaitDelivery();
     }
   }
 
-  /** Lets a short program deliver what earlier runs left. */
+  /** Delays the exit of a short program until the reports of earlier runs are sent. */
   void delayShutdown() {
     if (hasBacklog) {
       Runtime.getRuntime()
@@ -98,12 +102,12 @@ public final class Watch implements Runnable {
         System.nanoTime()
             + Math.min(MAX_WAIT_MILLIS, options.deadlineSeconds() * 1000L) * 1_000_000;
     wake();
-    synchronized (NEWS) {
+    synchronized (LOCK) {
       try {
         for (long left = 1;
             hasBacklog && !settled && left > 0;
             left = (end - System.nanoTime()) / 1_000_000) {
-          NEWS.wait(left);
+          LOCK.wait(left);
         }
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
@@ -111,15 +115,15 @@ public final class Watch implements Runnable {
     }
   }
 
-  /** Nothing more is written of a run that is over, so its folder can be read and removed. */
+  /** Stops writing to the run's folder, so that it can be read and removed. */
   public synchronized void stopHeartbeat() {
     stopped = true;
   }
 
   static void wake() {
-    synchronized (NEWS) {
+    synchronized (LOCK) {
       woken = true;
-      NEWS.notifyAll();
+      LOCK.notifyAll();
     }
   }
 
@@ -146,9 +150,9 @@ public final class Watch implements Runnable {
 
   private static void pause(long millis) throws InterruptedException {
     long end = System.nanoTime() + millis * 1_000_000;
-    synchronized (NEWS) {
+    synchronized (LOCK) {
       for (long left = millis; !woken && left > 0; left = (end - System.nanoTime()) / 1_000_000) {
-        NEWS.wait(left);
+        LOCK.wait(left);
       }
       woken = false;
     }
@@ -160,11 +164,11 @@ public final class Watch implements Runnable {
         run.mark(Run.SETTLED);
       }
     } catch (IOException | SecurityException e) {
-      // The heartbeat has complained of the same.
+      // The heartbeat has already warned that the folder cannot be written.
     }
-    synchronized (NEWS) {
+    synchronized (LOCK) {
       settled = true;
-      NEWS.notifyAll();
+      LOCK.notifyAll();
     }
   }
 
@@ -187,12 +191,12 @@ public final class Watch implements Runnable {
 
   private void deliver(boolean atStart) throws InterruptedException {
     boolean done = false;
-    long restMillis = 0;
+    long gapMillis = 0;
     try {
       backlog.sweep();
       if (backlog.exists(atStart)) {
-        restMillis = REST_MILLIS;
-        try (Sender sender = new Sender(options, settings)) {
+        gapMillis = SENDER_GAP_MILLIS;
+        try (SenderProcess sender = new SenderProcess(options, settings)) {
           while (!sender.hasEnded(EARLY_PAUSE_MILLIS)) {
             beat();
           }
@@ -211,11 +215,11 @@ public final class Watch implements Runnable {
             : Math.min(MAX_BACK_OFF_MILLIS, Math.max(FIRST_BACK_OFF_MILLIS, 2 * backOffMillis));
     // With jitter, so that a fleet does not come back all at once.
     long waitMillis =
-        done ? restMillis : (long) (backOffMillis * (1 + new Random().nextDouble()) / 2);
+        done ? gapMillis : (long) (backOffMillis * (1 + new Random().nextDouble()) / 2);
     nextTry = System.nanoTime() + waitMillis * 1_000_000;
   }
 
-  /** A security manager refuses everything, and one line says enough of that. */
+  /** Warns once for each kind of failure. All refusals of a security manager are one kind. */
   private void warnOnce(String what, Exception why) {
     if (!stopped && warnings.add(why instanceof SecurityException ? "security" : what)) {
       Agent.warn(what + ": " + why);

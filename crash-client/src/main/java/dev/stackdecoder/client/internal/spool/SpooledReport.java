@@ -21,24 +21,24 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scrubbed report with all that sending it takes.
+ * A scrubbed report and its application, as one zip file in the spool.
  *
  * @param key its idempotency key
  */
-public record Parcel(String key, String app, @Nullable String appVersion, Submission crash) {
-  private static final String LABEL = "report.properties";
+public record SpooledReport(String key, String app, @Nullable String appVersion, Submission crash) {
+  private static final String PROPERTIES = "report.properties";
   private static final String CONTEXT = "context.json";
   private static final String LOG = "log";
 
   byte[] zipped() throws IOException {
-    StringBuilder label = new StringBuilder();
-    PlainFiles.addProperty(label, "key", key);
-    PlainFiles.addProperty(label, "app", app);
-    PlainFiles.addProperty(label, "appVersion", appVersion);
+    StringBuilder properties = new StringBuilder();
+    PlainFiles.addProperty(properties, "key", key);
+    PlainFiles.addProperty(properties, "app", app);
+    PlainFiles.addProperty(properties, "appVersion", appVersion);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
-      zip.putNextEntry(new ZipEntry(LABEL));
-      zip.write(label.toString().getBytes(UTF_8));
+      zip.putNextEntry(new ZipEntry(PROPERTIES));
+      zip.write(properties.toString().getBytes(UTF_8));
       zip.putNextEntry(new ZipEntry(CONTEXT));
       zip.write(ContextJson.write(crash.context()));
       zip.putNextEntry(new ZipEntry(LOG));
@@ -48,17 +48,17 @@ public record Parcel(String key, String app, @Nullable String appVersion, Submis
   }
 
   /** Throws {@link ZipException} for one that is damaged. */
-  public static Parcel read(Path file) throws IOException {
+  public static SpooledReport read(Path file) throws IOException {
     try (ZipFile zip = new ZipFile(file.toFile())) {
-      Properties label = PlainFiles.properties(new String(entry(zip, LABEL), UTF_8));
-      String key = label.getProperty("key", "");
+      Properties properties = PlainFiles.properties(new String(entry(zip, PROPERTIES), UTF_8));
+      String key = properties.getProperty("key", "");
       if (!key.matches("[!-~]+")) {
         throw new ZipException("it has no key");
       }
-      return new Parcel(
+      return new SpooledReport(
           key,
-          label.getProperty("app", "default"),
-          label.getProperty("appVersion"),
+          properties.getProperty("app", "default"),
+          properties.getProperty("appVersion"),
           Submission.scrubbed(
               entry(zip, LOG), ContextJson.read(entry(zip, CONTEXT)), Scrubber.Dumps.KEEP));
     } catch (UnreadableFileException | EOFException e) {

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.SpoolLayout;
-import dev.stackdecoder.client.internal.agent.Entries;
-import dev.stackdecoder.client.internal.spool.Courier;
-import dev.stackdecoder.client.internal.spool.Parcel;
+import dev.stackdecoder.client.internal.agent.ClientMain;
 import dev.stackdecoder.client.internal.spool.Spool;
+import dev.stackdecoder.client.internal.spool.SpoolSender;
+import dev.stackdecoder.client.internal.spool.SpooledReport;
 import dev.stackdecoder.core.Symbolizer;
 import dev.stackdecoder.internal.Remedy;
 import dev.stackdecoder.report.internal.explain.Summary;
@@ -30,34 +30,34 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** Takes a supervised death to the service or, without one, explains it on standard error. */
-final class Delivery {
+final class DeathReporter {
   private final RunOptions options;
   private final AgentOptions reporting;
   private final Run run;
   private final Spool spool;
-  private final Courier courier;
+  private final SpoolSender sender;
   private boolean hasTried;
 
-  Delivery(RunOptions options, Run run) {
+  DeathReporter(RunOptions options, Run run) {
     this.options = options;
     this.reporting = options.reporting();
     this.run = run;
     this.spool = new Spool(reporting.layout());
-    this.courier = new Courier(spool, reporting.server(), Entries::note);
+    this.sender = new SpoolSender(spool, reporting.server(), ClientMain::note);
   }
 
-  void deliver(Death.Report report) throws IOException {
+  void deliver(DeathReportBuilder.Report report) throws IOException {
     if (reporting.server() == null) {
       show(report.text(), report.context());
     }
     if (reporting.server() != null || !options.temporarySpool()) {
-      courier.keep(
-          new Parcel(
+      sender.keep(
+          new SpooledReport(
               run.id(),
               reporting.app(),
               reporting.appVersion(),
-              Entries.scrubbed(report.text(), report.context(), reporting)));
-      // From here on, no later start must report this run again.
+              ClientMain.scrubbed(report.text(), report.context(), reporting)));
+      // The report is spooled, so a later start must not report this run again.
       Files.deleteIfExists(run.file(Run.FACTS));
       if (report.found() != null) {
         report.found().discard();
@@ -71,7 +71,7 @@ final class Delivery {
     hasTried = true;
     Path file = reporting.layout().reports().resolve(run.id() + ".zip");
     if (reporting.server() == null) {
-      Submission crash = Parcel.read(file).crash();
+      Submission crash = SpooledReport.read(file).crash();
       show(crash.log(), crash.context());
       if (options.temporarySpool()) {
         Files.delete(file);
@@ -79,7 +79,7 @@ final class Delivery {
     }
   }
 
-  /** A temporary spool has no next start that would send them. */
+  /** Sends the reports of {@code ErrorReport.send}, since a temporary spool has no next start. */
   void sendLiveReports() {
     if (!hasTried && !SpoolLayout.list(reporting.layout().reports()).isEmpty()) {
       send();
@@ -89,9 +89,9 @@ final class Delivery {
   private void send() {
     hasTried = true;
     try {
-      courier.deliverAll();
+      sender.deliverAll();
     } catch (IOException e) {
-      Entries.note("reports stay in the spool: " + e.getMessage());
+      ClientMain.note("reports stay in the spool: " + e.getMessage());
     }
   }
 
@@ -111,7 +111,7 @@ final class Delivery {
     }
   }
 
-  /** The summary has one thread. The others go where HotSpot would have put its log. */
+  /** Saves all threads where HotSpot would have put its log, since the summary shows only one. */
   private static void save(byte[] text, long pid) {
     Path file = Path.of("hs_err_pid" + pid + ".log");
     try {
@@ -119,9 +119,9 @@ final class Delivery {
           file,
           Scrubber.of("the report", text).log(Scrubber.Dumps.KEEP),
           StandardOpenOption.CREATE_NEW);
-      Entries.note("all threads are in " + file);
+      ClientMain.note("all threads are in " + file);
     } catch (IOException e) {
-      Entries.note("the other threads cannot be saved: " + e);
+      ClientMain.note("the other threads cannot be saved: " + e);
     }
   }
 }

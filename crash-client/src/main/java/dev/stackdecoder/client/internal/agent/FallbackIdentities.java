@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The identities of a log's modules when its process cannot be asked. */
-public final class KeptIdentities {
-  private KeptIdentities() {}
+/** Finds the build ids of a log's modules when the process's memory cannot be read. */
+public final class FallbackIdentities {
+  private FallbackIdentities() {}
 
-  /** From the run's own list. */
+  /** From the list that the run's heartbeat recorded. */
   public static Map<String, Identity> of(Crash log, RunRecord record) {
     Map<String, Identity> kept = record.modules();
     long listedAt = record.run.file(Run.MODULES).toFile().lastModified();

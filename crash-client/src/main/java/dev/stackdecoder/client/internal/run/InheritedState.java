@@ -21,7 +21,7 @@ import java.util.Map;
  * What this process was given and the application must get unchanged. Java decodes arguments and
  * variables by the locale, which loses bytes, so they are read from {@code /proc}.
  */
-public final class Inheritance {
+public final class InheritedState {
   /**
    * A variable that the supervisor's JVM must see otherwise than the application is kept under this
    * prefix: as {@code =VALUE}, or empty if it was not set. The launcher script does the same.
@@ -31,7 +31,7 @@ public final class Inheritance {
   private static final int F_SETFD = 2;
   private static final int FD_CLOEXEC = 1;
 
-  private Inheritance() {}
+  private InheritedState() {}
 
   /** How the JVM takes its arguments. Bytes beyond ASCII are taken for UTF-8 in the C locale. */
   public static Charset encoding() {
@@ -47,13 +47,13 @@ public final class Inheritance {
     return bytes.stream().map(each -> new String(each.getBytes(ISO_8859_1), encoding())).toList();
   }
 
-  /** The program's arguments again, if the C locale has spoilt some. */
+  /** The program's arguments, decoded again from their bytes if the C locale has garbled any. */
   public static String[] repaired(String[] arguments) throws IOException {
-    boolean spoilt = Processes.ON_LINUX && String.join("", arguments).indexOf('\ufffd') >= 0;
-    return spoilt ? toText(lastArguments(arguments.length)).toArray(new String[0]) : arguments;
+    boolean garbled = Processes.ON_LINUX && String.join("", arguments).indexOf('\ufffd') >= 0;
+    return garbled ? toText(lastArguments(arguments.length)).toArray(new String[0]) : arguments;
   }
 
-  /** A path made absolute, even if the C locale has spoilt the working folder's name. */
+  /** A path made absolute, even if the C locale has garbled the working folder's name. */
   public static String absolute(String path) {
     File file = new File(path);
     try {
@@ -61,7 +61,7 @@ public final class Inheritance {
         return new File(Path.of("/proc/self/cwd").toRealPath().toUri().getPath(), path).getPath();
       }
     } catch (IOException e) {
-      // The folder is gone, under any name.
+      // The working folder was deleted, so no name of it works.
     }
     return file.getAbsolutePath();
   }

@@ -8,8 +8,8 @@ import dev.stackdecoder.agent.internal.Processes;
 import dev.stackdecoder.agent.internal.Run;
 import dev.stackdecoder.agent.internal.RunMark;
 import dev.stackdecoder.client.internal.agent.CrashLogs;
+import dev.stackdecoder.client.internal.agent.FallbackIdentities;
 import dev.stackdecoder.client.internal.agent.JvmArguments;
-import dev.stackdecoder.client.internal.agent.KeptIdentities;
 import dev.stackdecoder.client.internal.agent.RunRecord;
 import dev.stackdecoder.client.internal.agent.Stacks;
 import dev.stackdecoder.internal.Cpu;
@@ -35,15 +35,18 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Puts together what is known of the end of one supervised process. */
-record Death(
+/** Builds the report of a supervised process's death. */
+record DeathReportBuilder(
     RunOptions options,
     Run run,
     long pid,
     Instant startedAt,
     @Nullable String javaVersion,
     JvmArguments arguments) {
-  /** What every Java exit goes through, and the debugger's agent, which exits on a busy port. */
+  /**
+   * The modules that a Java exit goes through, and the debugger's agent, which exits on a busy
+   * port.
+   */
   private static final String EXIT_PATH = "(libc|ld|libjvm|libjli|libjava|libjdwp)([.-].*)?|java";
 
   /**
@@ -59,11 +62,11 @@ record Death(
    *
    * @param state the run's {@link RunMark}
    */
-  @Nullable Report report(Ending ending, int state, long oomKills) throws IOException {
-    RunRecord kept = new RunRecord(run);
+  @Nullable Report report(ProcessExit exit, int state, long oomKills) throws IOException {
+    RunRecord record = new RunRecord(run);
     CrashContext context =
         new CrashContext(run.id(), Map.of(), List.of(), null, options.reporting().tags());
-    ResolvedReport threads = ending.threads();
+    ResolvedReport threads = exit.threads();
     CrashLogs.Found found =
         CrashLogs.ofProcess(
             options.reporting().layout(),
@@ -73,31 +76,31 @@ record Death(
             startedAt.toEpochMilli());
     if (found != null) {
       Map<String, Identity> identities =
-          new HashMap<>(KeptIdentities.of(found.log().crash(), kept));
+          new HashMap<>(FallbackIdentities.of(found.log().crash(), record));
       identities.putAll(
-          KeptIdentities.ofFiles(
+          FallbackIdentities.ofFiles(
               found.log().crash(), identities.keySet(), startedAt.toEpochMilli()));
       context = new CrashContext(run.id(), identities, List.of(), null, context.tags());
       return new Report(
           found.log().bytes(),
           threads == null ? context : context.withRecording(RecordedText.of(threads)),
           found);
-    } else if (ending.signal() == 0
+    } else if (exit.signal() == 0
         && state != RunMark.RUNNING
         && (state == RunMark.ENDED || !isNativeExit(threads))) {
       return null;
     }
-    long kills = ending.signal() == Libc.SIGKILL ? oomKills : 0;
+    long kills = exit.signal() == Libc.SIGKILL ? oomKills : 0;
     Crash known = threads != null ? threads.crash() : untraced();
     Crash crash =
         Crash.recorded(
             known.format(),
             pid,
             known.platform(),
-            failure(ending, threads == null ? null : known.failure(), kills),
+            failure(exit, threads == null ? null : known.failure(), kills),
             known.threads(),
             known.modules(),
-            facts(known, kept, ending, kills),
+            facts(known, record, exit, kills),
             known.classPath(),
             known.notes());
     String text = threads == null ? CrashText.of(crash) : Stacks.text(threads, crash);
@@ -122,15 +125,15 @@ record Death(
         .toCrash();
   }
 
-  private static Failure failure(Ending ending, @Nullable Failure traced, long oomKills) {
+  private static Failure failure(ProcessExit exit, @Nullable Failure traced, long oomKills) {
     if (oomKills > 0) {
       return Failure.of(Failure.Kind.UNCLEAN_END, "out-of-memory-killer", null);
-    } else if (ending.signal() == 0) {
-      return Failure.of(Failure.Kind.UNCLEAN_END, "exit " + ending.status(), null);
+    } else if (exit.signal() == 0) {
+      return Failure.of(Failure.Kind.UNCLEAN_END, "exit " + exit.status(), null);
     }
-    String name = Signals.linux(ending.signal());
+    String name = Signals.linux(exit.signal());
     // Other signals end a process before anything can print a reason.
-    String words = ending.signal() == Libc.SIGABRT ? LastWords.in(ending.errorOutput()) : null;
+    String words = exit.signal() == Libc.SIGABRT ? LastWords.in(exit.errorOutput()) : null;
     if (traced != null) {
       String message = traced.message() != null ? traced.message() : words;
       return new Failure(traced.kind(), traced.name(), null, message, traced.fault(), null);
@@ -138,7 +141,7 @@ record Death(
     return Failure.of(words == null ? Failure.Kind.UNCLEAN_END : Failure.Kind.SIGNAL, name, words);
   }
 
-  private List<Crash.Fact> facts(Crash known, RunRecord kept, Ending ending, long oomKills)
+  private List<Crash.Fact> facts(Crash known, RunRecord record, ProcessExit exit, long oomKills)
       throws IOException {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put(
@@ -146,9 +149,9 @@ record Death(
         String.join(" ", arguments.matching("-X(mx|ms|ss)\\w+|-XX:\\w+RAM\\w*=[\\w.]+")));
     facts.put("Started", startedAt.truncatedTo(ChronoUnit.SECONDS).toString());
     facts.put("Last seen", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
-    facts.put("Exit status", Integer.toString(ending.status()));
+    facts.put("Exit status", Integer.toString(exit.status()));
     facts.put(Topic.OOM_KILLS.label(), oomKills == 0 ? "" : Long.toString(oomKills));
-    facts.putAll(kept.uncleanEnd().facts());
+    facts.putAll(record.uncleanEnd().facts());
     facts.put("Process id", Long.toString(pid));
     long limit = Cgroup.of(Processes.ownPid()).memoryLimit();
     facts.put(Topic.CONTAINER_LIMIT.label(), limit == 0 ? "" : (limit >> 20) + " MiB");

@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  * in the application. It gets the application's network settings on its standard input, where no
  * other user can read their passwords, and it ends when that input does.
  */
-public final class Sender implements AutoCloseable {
+public final class SenderProcess implements AutoCloseable {
   public static final String COMMAND = "send-spool";
 
   private static final String PREFIX = "stackdecoder: ";
@@ -43,7 +43,7 @@ public final class Sender implements AutoCloseable {
   private final Process process;
   private final ByteArrayOutputStream output = new ByteArrayOutputStream();
 
-  Sender(AgentOptions options, Properties settings) throws IOException {
+  SenderProcess(AgentOptions options, Properties settings) throws IOException {
     if (Cgroup.of(Processes.ownPid()).freeMemory() < NEEDED_MEMORY) {
       throw new IOException("the container has too little free memory for the JVM that sends them");
     }
@@ -93,7 +93,7 @@ public final class Sender implements AutoCloseable {
     return ended;
   }
 
-  /** What it said, once it has ended. */
+  /** The sender's messages for the user, once it has ended. */
   List<String> notes() {
     List<String> lines = output.toString(UTF_8).lines().toList();
     List<String> notes =

@@ -12,27 +12,30 @@ import java.util.function.Consumer;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a spool's reports to the service. */
-public final class Courier {
+/** Sends a spool's reports to the service. */
+public final class SpoolSender {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-  /** The report is at fault. With any other refusal, such as of the token, it may pass later. */
-  private static final Set<Integer> HOPELESS = Set.of(400, 413, 415, 422);
+  /**
+   * Refusals that the report itself causes. After any other, such as of the token, it may pass
+   * later.
+   */
+  private static final Set<Integer> PERMANENT_REFUSALS = Set.of(400, 413, 415, 422);
 
   /**
-   * Refusals that must not hold up the other reports: this one may trip the service, be too large
-   * for a proxy, or belong to an application that the service has no room for.
+   * Refusals after which the other reports are still tried: this one may cause a server error, be
+   * too large for a proxy, or belong to an application that is over its quota.
    */
-  private static final Set<Integer> PARTICULAR = Set.of(413, 500, 507);
+  private static final Set<Integer> SINGLE_REPORT_REFUSALS = Set.of(413, 500, 507);
 
   private final Spool spool;
   private final @Nullable String server;
   private final Consumer<String> notes;
   private @Nullable ServiceClient client;
-  private String keptKey = "";
+  private String ownKey = "";
 
   /** Without a server it sends nothing. */
-  public Courier(Spool spool, @Nullable String server, Consumer<String> notes) {
+  public SpoolSender(Spool spool, @Nullable String server, Consumer<String> notes) {
     this.spool = spool;
     this.server = server;
     this.notes = notes;
@@ -49,13 +52,13 @@ public final class Courier {
     }
     IOException failure = null;
     for (Path file : spool.waiting()) {
-      Parcel parcel =
-          file.endsWith(keptKey + ".zip") || !spool.layout.isBeingSent(file) ? open(file) : null;
-      Answer answer = parcel == null ? null : send(parcel);
+      SpooledReport report =
+          file.endsWith(ownKey + ".zip") || !spool.layout.isBeingSent(file) ? open(file) : null;
+      Answer answer = report == null ? null : send(report);
       if (answer == null) {
         continue;
       }
-      if (answer.isStored() || isHopeless(answer)) {
+      if (answer.isStored() || isPermanent(answer)) {
         Files.deleteIfExists(file);
         continue;
       }
@@ -63,7 +66,7 @@ public final class Courier {
       if (answer.retryAfter() != null) {
         spool.pause(answer.retryAfter());
       }
-      if (!PARTICULAR.contains(answer.status()) || answer.retryAfter() != null) {
+      if (!SINGLE_REPORT_REFUSALS.contains(answer.status()) || answer.retryAfter() != null) {
         break;
       }
     }
@@ -72,14 +75,17 @@ public final class Courier {
     }
   }
 
-  /** A proxy's refusal is a matter of its settings: nginx answers 400 to http:// on a TLS port. */
-  private static boolean isHopeless(Answer answer) {
-    return HOPELESS.contains(answer.status()) && answer.isProblemDocument();
+  /**
+   * Only the service's own refusal is final. A proxy's depends on its settings: nginx answers 400
+   * to http:// on a TLS port.
+   */
+  private static boolean isPermanent(Answer answer) {
+    return PERMANENT_REFUSALS.contains(answer.status()) && answer.isProblemDocument();
   }
 
-  private @Nullable Parcel open(Path file) throws IOException {
+  private @Nullable SpooledReport open(Path file) throws IOException {
     try {
-      return Parcel.read(file);
+      return SpooledReport.read(file);
     } catch (ZipException e) {
       notes.accept("dropped " + file + ", which is damaged: " + e.getMessage());
       Files.deleteIfExists(file);
@@ -89,13 +95,13 @@ public final class Courier {
     return null;
   }
 
-  /** Spools a death. With a full or read-only spool, the service is the only place left. */
-  public void keep(Parcel parcel) throws IOException {
-    keptKey = parcel.key();
+  /** Spools a death. If the spool is full or read-only, the report is sent at once instead. */
+  public void keep(SpooledReport report) throws IOException {
+    ownKey = report.key();
     try {
-      spool.addDeath(parcel);
+      spool.addDeath(report);
     } catch (IOException e) {
-      Answer answer = send(parcel);
+      Answer answer = send(report);
       if (answer == null || !answer.isStored()) {
         throw e;
       }
@@ -103,7 +109,7 @@ public final class Courier {
   }
 
   /** One try; null without a server. */
-  private @Nullable Answer send(Parcel parcel) throws IOException {
+  private @Nullable Answer send(SpooledReport report) throws IOException {
     if (server == null) {
       return null;
     }
@@ -111,10 +117,10 @@ public final class Courier {
       client = ServiceClient.forFewCrashes(URI.create(server));
     }
     Answer answer =
-        client.sendCrash(parcel.app(), parcel.appVersion(), parcel.key(), parcel.crash(), TIMEOUT);
+        client.sendCrash(report.app(), report.appVersion(), report.key(), report.crash(), TIMEOUT);
     if (answer.isStored()) {
       notes.accept("sent " + client.pageOf(String.valueOf(answer.fields().get("id"))));
-    } else if (isHopeless(answer)) {
+    } else if (isPermanent(answer)) {
       notes.accept("dropped a report: " + answer.problem());
     }
     return answer;

@@ -4,26 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.PlainFiles;
-import dev.stackdecoder.agent.internal.Sender;
-import dev.stackdecoder.client.internal.spool.Courier;
+import dev.stackdecoder.agent.internal.SenderProcess;
 import dev.stackdecoder.client.internal.spool.Spool;
+import dev.stackdecoder.client.internal.spool.SpoolSender;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** The work of the {@link Sender}, in its own JVM. */
-final class SpoolDelivery {
-  private SpoolDelivery() {}
+/** The work of the {@link SenderProcess}, in its own JVM. */
+final class SenderMain {
+  private SenderMain() {}
 
-  /** Says whether all went well. */
+  /** Reports dead runs and sends the spool. False if something is left for a later try. */
   static boolean run(AgentOptions options) throws IOException {
     ByteArrayOutputStream settings = new ByteArrayOutputStream();
     for (int next = System.in.read(); next > 0; next = System.in.read()) {
       settings.write(next);
     }
     System.getProperties().putAll(PlainFiles.properties(settings.toString(UTF_8)));
-    Thread ending = new Thread(SpoolDelivery::endWithTheApplication);
+    Thread ending = new Thread(SenderMain::endWithTheApplication);
     ending.setDaemon(true);
     ending.start();
     volunteerForOomKill();
@@ -31,13 +31,13 @@ final class SpoolDelivery {
     try {
       new DeadRuns(options).collect();
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      Entries.note("earlier runs cannot be reported: " + e);
+      ClientMain.note("earlier runs cannot be reported: " + e);
       done = false;
     }
     try {
-      new Courier(new Spool(options.layout()), options.server(), Entries::note).deliverAll();
+      new SpoolSender(new Spool(options.layout()), options.server(), ClientMain::note).deliverAll();
     } catch (IOException | IllegalArgumentException e) {
-      Entries.note("reports stay in the spool: " + e.getMessage());
+      ClientMain.note("reports stay in the spool: " + e.getMessage());
       done = false;
     }
     return done;
@@ -47,7 +47,7 @@ final class SpoolDelivery {
     try {
       System.in.transferTo(OutputStream.nullOutputStream());
     } catch (IOException e) {
-      // That is an end too.
+      // A broken pipe also means that the application has ended.
     }
     Runtime.getRuntime().halt(1);
   }

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.stackdecoder.UnreadableFileException;
 import dev.stackdecoder.agent.internal.AgentOptions;
 import dev.stackdecoder.agent.internal.Run;
-import dev.stackdecoder.agent.internal.Sender;
+import dev.stackdecoder.agent.internal.SenderProcess;
 import dev.stackdecoder.agent.internal.Supervision;
-import dev.stackdecoder.client.internal.run.Inheritance;
+import dev.stackdecoder.client.internal.run.InheritedState;
 import dev.stackdecoder.client.internal.run.RunOptions;
 import dev.stackdecoder.client.internal.run.Supervisor;
-import dev.stackdecoder.client.internal.spool.Parcel;
 import dev.stackdecoder.client.internal.spool.Spool;
+import dev.stackdecoder.client.internal.spool.SpooledReport;
 import dev.stackdecoder.internal.FrameText;
 import dev.stackdecoder.report.internal.scrub.Scrubber;
 import dev.stackdecoder.report.internal.upload.CrashContext;
@@ -20,22 +20,24 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 
-/** What the agent's jar calls, by name. */
-public final class Entries {
-  private Entries() {}
+/**
+ * The methods that crash-agent calls by reflection, across the class loader that hides this module.
+ */
+public final class ClientMain {
+  private ClientMain() {}
 
-  /** What {@code java -jar} runs, but for the uploader. */
+  /** Runs every command of {@code java -jar stackdecoder-agent.jar} except the uploader. */
   public static void main(String[] arguments)
       throws ReflectiveOperationException, IOException, InterruptedException {
-    if (arguments.length == 2 && arguments[0].equals(Sender.COMMAND)) {
-      Runtime.getRuntime().halt(SpoolDelivery.run(AgentOptions.parse(arguments[1])) ? 0 : 1);
+    if (arguments.length == 2 && arguments[0].equals(SenderProcess.COMMAND)) {
+      Runtime.getRuntime().halt(SenderMain.run(AgentOptions.parse(arguments[1])) ? 0 : 1);
     } else if (arguments.length > 2 && arguments[0].equals(Supervision.COMMAND)) {
       Runtime.getRuntime().halt(Supervisor.afterHandover(arguments));
     }
     // By name, since the commands depend on this module.
     Class.forName("dev.stackdecoder.cli.Main")
         .getMethod("runInAgentJar", String[].class)
-        .invoke(null, (Object) Inheritance.repaired(arguments));
+        .invoke(null, (Object) InheritedState.repaired(arguments));
   }
 
   public static void uploadCrash(String options, String pid) throws IOException {
@@ -52,7 +54,7 @@ public final class Entries {
     CrashContext context = new CrashContext(runId, Map.of(), List.of(), null, options.tags());
     Submission crash = scrubbed(report.getBytes(UTF_8), context, options);
     new Spool(options.layout())
-        .addLive(new Parcel(Run.randomId(), options.app(), options.appVersion(), crash));
+        .addLive(new SpooledReport(Run.randomId(), options.app(), options.appVersion(), crash));
   }
 
   public static Submission scrubbed(byte[] log, CrashContext context, AgentOptions options) {

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the thread that ended a traced process, and reads all of them. */
-final class LastMoment {
+final class ExitSnapshot {
   private static final int SIGILL = 4;
   private static final int SIGBUS = 7;
   private static final int SIGFPE = 8;
@@ -31,15 +31,18 @@ final class LastMoment {
   /** The latest signal of each thread. */
   private final Map<Long, Signal> latest = new HashMap<>();
 
-  /** By number, the latest signal that nothing may have handled. */
+  /** For each signal number, its latest delivery that may have ended the process. */
   private final Map<Integer, Suspect> suspects = new HashMap<>();
 
   private final Ptrace ptrace;
 
-  /** The registers are kept since before Linux 5.16 such a thread waits for all others to exit. */
+  /**
+   * A signal and its thread's registers. Before Linux 5.16 the thread that dumps core does not stop
+   * at its exit until all others have gone, so they cannot be read later.
+   */
   private record Suspect(Signal signal, Map<String, Long> registers) {}
 
-  LastMoment(Ptrace ptrace) {
+  ExitSnapshot(Ptrace ptrace) {
     this.ptrace = ptrace;
   }
 
@@ -69,15 +72,18 @@ final class LastMoment {
     latest.remove(thread);
   }
 
-  /** Null if they cannot be read in time. The calling thread must be their tracer. */
-  @Nullable ResolvedReport read(int pid, Set<Long> held, Ending ending, int deadlineSeconds) {
+  /**
+   * Reads the threads that are held at their exit; null if that takes too long. The calling thread
+   * must be their tracer.
+   */
+  @Nullable ResolvedReport read(int pid, Set<Long> held, ProcessExit exit, int deadlineSeconds) {
     Map<Long, Map<String, Long>> registers = new LinkedHashMap<>();
     held.forEach(id -> registers.put(id, ptrace.registers(id)));
-    Suspect suspect = suspects.get(ending.signal());
+    Suspect suspect = suspects.get(exit.signal());
     if (suspect != null) {
       registers.putIfAbsent(suspect.signal().thread(), suspect.registers());
     }
-    Signal signal = suspect != null ? suspect.signal() : culprit(ending, registers);
+    Signal signal = suspect != null ? suspect.signal() : culprit(exit, registers);
     return Deadline.within(
         Duration.ofSeconds(deadlineSeconds),
         "the threads were not read",
@@ -85,15 +91,15 @@ final class LastMoment {
   }
 
   /** The thread that exited, or the only one that last had the signal; else none is blamed. */
-  private @Nullable Signal culprit(Ending ending, Map<Long, Map<String, Long>> registers) {
+  private @Nullable Signal culprit(ProcessExit exit, Map<Long, Map<String, Long>> registers) {
     List<Signal> candidates = new ArrayList<>();
     registers.forEach(
         (id, values) -> {
           Signal last = latest.get(id);
-          if (ending.signal() == 0
+          if (exit.signal() == 0
               && values.entrySet().stream().anyMatch(EXIT_GROUP.entrySet()::contains)) {
             candidates.add(new Signal(id, 0, Libc.SI_KERNEL, 0));
-          } else if (last != null && last.number() == ending.signal() && last.isFatal()) {
+          } else if (last != null && last.number() == exit.signal() && last.isFatal()) {
             candidates.add(last);
           }
         });

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param threads all of them at that moment, if it was traced
  * @param errorOutput the end of its standard error, if that is recent and known
  */
-record Ending(int signal, int status, @Nullable ResolvedReport threads, String errorOutput) {
+record ProcessExit(int signal, int status, @Nullable ResolvedReport threads, String errorOutput) {
   /** From a status of {@code waitpid}. */
-  static Ending of(int waitStatus) {
+  static ProcessExit of(int waitStatus) {
     int signal = waitStatus & 0x7f;
-    return new Ending(signal, signal == 0 ? (waitStatus >> 8) & 0xff : 128 + signal, null, "");
+    return new ProcessExit(signal, signal == 0 ? (waitStatus >> 8) & 0xff : 128 + signal, null, "");
   }
 
   /** Whether somebody asked it to stop. */

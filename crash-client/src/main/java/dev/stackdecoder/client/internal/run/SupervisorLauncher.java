@@ -4,7 +4,7 @@ import com.sun.jna.Native;
 import dev.stackdecoder.agent.internal.Client;
 import dev.stackdecoder.agent.internal.OnError;
 import dev.stackdecoder.agent.internal.Supervision;
-import dev.stackdecoder.client.internal.agent.Entries;
+import dev.stackdecoder.client.internal.agent.ClientMain;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Os;
 import java.io.File;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Replaces the JVM of the {@code run} command with the supervisor's, under the same process id. */
-public final class Handover {
+public final class SupervisorLauncher {
   /** {@code -Xrs} leaves the signals that are passed on blocked. The heap grows only at a death. */
   private static final List<String> FLAGS =
       List.of(
@@ -33,10 +33,11 @@ public final class Handover {
   /** HotSpot would take SIGUSR2 for itself, so it is given a real-time signal. */
   private static final String SUSPEND_SIGNAL = "60";
 
-  private Handover() {}
+  private SupervisorLauncher() {}
 
   /**
-   * Returns only where there is no such way, with the status of an application that this JVM ran.
+   * Executes the supervisor and does not return. Where that is impossible, this JVM supervises and
+   * returns the application's status.
    *
    * @param command the last of this process's arguments
    */
@@ -46,7 +47,7 @@ public final class Handover {
       try {
         replaceThisProcess(options, command.size());
       } catch (IOException | LinkageError e) {
-        Entries.note(
+        ClientMain.note(
             "signals cannot be told from exits, and only SIGTERM is passed on: " + e.getMessage());
       }
     }
@@ -61,13 +62,13 @@ public final class Handover {
       own.add("-Djna.tmpdir=" + System.getProperty("jna.tmpdir"));
     }
     own.addAll(List.of("-jar", Client.agentJar().toString(), Supervision.COMMAND, options.text()));
-    own.replaceAll(Inheritance::toBytes);
-    own.addAll(Inheritance.lastArguments(commandLength));
+    own.replaceAll(InheritedState::toBytes);
+    own.addAll(InheritedState.lastArguments(commandLength));
     Map<String, String> variables = new HashMap<>(Map.of("_JAVA_SR_SIGNUM", SUSPEND_SIGNAL));
     OnError.VARIABLES.forEach(name -> variables.put(name, ""));
-    long environment = Libc.strings(Inheritance.environmentWith(variables));
-    Inheritance.hideOwnFiles();
-    // Or jps would go on listing this JVM.
+    long environment = Libc.strings(InheritedState.environmentWith(variables));
+    InheritedState.hideOwnFiles();
+    // The file of performance counters would make jps list the replaced JVM.
     new File(
             "/tmp/hsperfdata_" + System.getProperty("user.name"),
             Long.toString(ProcessHandle.current().pid()))
