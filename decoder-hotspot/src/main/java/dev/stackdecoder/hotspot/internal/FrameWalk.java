@@ -65,7 +65,7 @@ final class FrameWalk {
           CodeCache.Blob blob = jvm.code.blobAt(pc);
           if (blob.name().startsWith("upcall_stub")) {
             frames.add(new VmFrame.Stub("~UpcallStub"));
-            // The stub keeps a frame pointer, and has no hasPosition size. Without its anchor,
+            // The stub keeps a frame pointer, and has no recorded size. Without its anchor,
             // which JDK 21 does not export, unwinding the native code leads to the next Java frame.
             VmReadException.unless(fp >= floor, OVERWRITTEN);
             String data = "UpcallStub::_frame_data_offset";

@@ -56,7 +56,7 @@ public final class CrashLogs {
         candidates.add(
             Path.of(pattern.replace("%%", "\0").replace("%p", "" + pid).replace('\0', '%')));
       } catch (InvalidPathException e) {
-        // Not a name in this locale; the other candidates may still have the log.
+        // Not a name in this locale; the other paths may still have the log.
       }
     }
     return candidates;
