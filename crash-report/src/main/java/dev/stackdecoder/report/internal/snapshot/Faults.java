@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a signal or a Windows exception into the words that HotSpot's logs use. */
 final class Faults {
-  private static final int UNKNOWN_CODE = Integer.MIN_VALUE;
 
   private static final Map<Integer, String> SENT =
       Map.of(0, "SI_USER", -1, "SI_QUEUE", -6, "SI_TKILL", 128, "SI_KERNEL");
@@ -43,7 +42,9 @@ final class Faults {
       fault = new Failure.Fault(null, signal.address(), WINDOWS_ACCESS.get(signal.code()));
     } else if (os != Os.WINDOWS && SENT.containsKey(signal.code())) {
       fault = new Failure.Fault(SENT.get(signal.code()), null, null);
-    } else if (os != Os.WINDOWS && signal.code() != UNKNOWN_CODE && CODES.containsKey(name)) {
+    } else if (os != Os.WINDOWS
+        && signal.code() != Signal.UNKNOWN_CODE
+        && CODES.containsKey(name)) {
       List<String> codes = CODES.get(name);
       String code =
           signal.code() > 0 && signal.code() <= codes.size() ? codes.get(signal.code() - 1) : null;
