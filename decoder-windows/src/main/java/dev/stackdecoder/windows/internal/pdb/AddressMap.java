@@ -10,10 +10,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Converts a section and offset to a linked address, and that through the OMAP table to RVAs. */
 final class AddressMap {
-  /** Takes a range of RVAs. */
-  interface RangeConsumer {
-    void accept(long start, long end);
-  }
 
   /** The linked address of what is not in the image's code. Adding a size leaves it negative. */
   private static final long NOWHERE = Long.MIN_VALUE / 2;
@@ -68,18 +64,17 @@ final class AddressMap {
     return section.executable() && offset < section.size() ? section.rva() + offset : NOWHERE;
   }
 
-  /** Gives the pieces that a range of linked addresses became. */
-  void translate(long start, long end, RangeConsumer consumer) {
+  /** The pieces that a range of linked addresses became, as pairs of start and end. */
+  long[] translate(long start, long end) {
     if (start < 0 || start >= end) {
-      return;
+      return new long[0];
     }
     if (!rearranged()) {
-      consumer.accept(start, end);
-      return;
+      return new long[] {start, end};
     }
+    LongList pieces = new LongList();
     int found = Arrays.binarySearch(omap, Math.min(start, Integer.MAX_VALUE) << 32 | 0xffffffffL);
-    long pieceStart = 0;
-    long pieceEnd = 0;
+
     for (int i = Math.max(0, found < 0 ? -found - 2 : found); i < omap.length; i++) {
       long from = omap[i] >> 32;
       long to = omap[i] & 0xffffffffL;
@@ -95,16 +90,14 @@ final class AddressMap {
       if (to == 0 || low >= high) {
         continue;
       }
-      if (to + low - from != pieceEnd) {
-        if (pieceStart < pieceEnd) {
-          consumer.accept(pieceStart, pieceEnd);
-        }
-        pieceStart = to + low - from;
+      int last = pieces.size() - 1;
+      if (last > 0 && pieces.get(last) == to + low - from) {
+        pieces.truncate(last);
+      } else {
+        pieces.add(to + low - from);
       }
-      pieceEnd = to + high - from;
+      pieces.add(to + high - from);
     }
-    if (pieceStart < pieceEnd) {
-      consumer.accept(pieceStart, pieceEnd);
-    }
+    return pieces.toArray();
   }
 }

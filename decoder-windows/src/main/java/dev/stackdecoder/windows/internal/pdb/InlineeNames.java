@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The qualified names of inlined functions, from the id and type streams. Thread-safe. */
@@ -33,6 +34,8 @@ final class InlineeNames {
   private final Map<String, Map<Integer, Integer>> exports = new ConcurrentHashMap<>();
   private final Map<Integer, String> names = new ConcurrentHashMap<>();
 
+  private final Function<Integer, @Nullable String> reader = this::read;
+
   InlineeNames(Msf msf, List<ModuleStream> modules, StringTable strings) {
     this.types = new TypeStream(msf.stream(TYPE_STREAM, "type stream"));
     this.ids = new TypeStream(msf.stream(ID_STREAM, "id stream"));
@@ -47,7 +50,7 @@ final class InlineeNames {
    * for an entry of the calling module's {@code imports}.
    */
   @Nullable String of(int id, List<Cursor> imports) {
-    return names.computeIfAbsent(id < 0 ? imported(id, imports) : id, this::read);
+    return names.computeIfAbsent(id < 0 ? imported(id, imports) : id, reader);
   }
 
   private int imported(int reference, List<Cursor> imports) {

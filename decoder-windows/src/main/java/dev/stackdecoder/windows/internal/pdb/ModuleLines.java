@@ -3,14 +3,13 @@ package dev.stackdecoder.windows.internal.pdb;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.windows.internal.pdb.ModuleStream.Subsection;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,16 +28,16 @@ final class ModuleLines {
 
   private static final int STEP_INTO = 0xf00f00;
 
+  private static final Comparator<Row> BY_START = (a, b) -> Long.compare(a.start(), b.start());
+
   /** For each module that ids are imported from: its name, a count and the ids. */
   final List<Cursor> imports = new ArrayList<>();
 
   private final StringTable strings;
-  private final NavigableMap<Long, Row> rows = new TreeMap<>();
 
-  /** For each address with several blocks of lines, those after the first, in order. */
-  private final Map<Long, List<NavigableMap<Long, Row>>> folded = new HashMap<>();
+  /** The blocks of lines by their start. Functions that were folded into one each bring a block. */
+  private final NavigableMap<Long, List<List<Row>>> blocks = new TreeMap<>();
 
-  private final Set<Long> blockStarts = new HashSet<>();
   private final Map<Integer, Location> inlinees = new HashMap<>();
   private final Map<Integer, String> files = new HashMap<>();
   private @Nullable Cursor checksums;
@@ -58,19 +57,32 @@ final class ModuleLines {
   }
 
   /**
-   * The rows that may overlap a range, in order. MASM's can start before their procedure.
+   * The rows of a range, cut to fit it. MASM's blocks can start before their procedure.
    *
    * <p>Functions that were folded into one each bring a block of lines, in the order of their
    * records. This gives those of number {@code copy} among {@code copies}, or none if the counts
    * differ.
    */
-  Iterable<Row> rows(long start, long end, int copy, int copies) {
-    List<NavigableMap<Long, Row>> later = folded.getOrDefault(start, List.of());
-    if (later.size() + 1 != copies) {
-      return List.of();
+  List<Row> rows(long start, long end, int copy, int copies) {
+    List<Row> rows = new ArrayList<>();
+    List<List<Row>> here = blocks.get(start);
+    if ((here == null ? 1 : here.size()) != copies) {
+      return rows;
     }
-    NavigableMap<Long, Row> own = copy == 0 ? rows : later.get(copy - 1);
-    return own.subMap(Objects.requireNonNullElse(own.floorKey(start), start), end).values();
+    long from = Objects.requireNonNullElse(blocks.floorKey(start), start);
+    for (List<List<Row>> folded : blocks.subMap(from, end).values()) {
+      List<Row> block = copy == 0 ? folded.get(0) : folded == here ? folded.get(copy) : List.of();
+      int found = Collections.binarySearch(block, new Row(start, end, Location.UNKNOWN), BY_START);
+      for (int i = Math.max(0, found < 0 ? -found - 2 : found);
+          i < block.size() && block.get(i).start() < end;
+          i++) {
+        Row row = block.get(i);
+        if (row.end() > start) {
+          rows.add(new Row(Math.max(start, row.start()), Math.min(end, row.end()), row.location()));
+        }
+      }
+    }
+    return rows;
   }
 
   Location startOf(int inlinee) {
@@ -82,22 +94,22 @@ final class ModuleLines {
     if (table == null || location.file() < 0 || location.line() <= 0) {
       return null;
     }
-    return files.computeIfAbsent(location.file(), id -> strings.at(table.copy().skip(id).u32()));
+    String path = files.get(location.file());
+    if (path == null) {
+      path = strings.at(table.copy().skip(location.file()).u32());
+      files.put(location.file(), path);
+    }
+    return path;
   }
 
   private void readLines(Cursor in, AddressMap map) {
     long start = map.linked(in.u32(), in.u16());
     long end = start + in.skip(2).u32();
-    Map.Entry<Long, Row> earlier = rows.lowerEntry(end);
-    NavigableMap<Long, Row> target = rows;
-    if (start < 0 || start == end) {
-      return;
-    } else if (!blockStarts.add(start)) {
-      target = new TreeMap<>();
-      folded.computeIfAbsent(start, unused -> new ArrayList<>()).add(target);
-    } else if (earlier != null && earlier.getValue().end() > start) {
+    if (start < 0 || start == end || (!blocks.containsKey(start) && overlapsEarlier(start, end))) {
       return;
     }
+    List<Row> rows = new ArrayList<>();
+    blocks.computeIfAbsent(start, unused -> new ArrayList<>()).add(rows);
     List<Row> starts = new ArrayList<>();
     while (in.hasRemaining()) {
       int file = in.s32();
@@ -111,14 +123,20 @@ final class ModuleLines {
       }
     }
     // The sort is stable, so of several rows at one address the last gets the bytes.
-    starts.sort(Comparator.comparingLong(Row::start));
+    starts.sort(BY_START);
     for (int i = 0; i < starts.size(); i++) {
       Row row = starts.get(i);
       long next = i + 1 < starts.size() ? Math.min(end, starts.get(i + 1).start()) : end;
       if (row.start() < next) {
-        target.put(row.start(), new Row(row.start(), next, row.location()));
+        rows.add(new Row(row.start(), next, row.location()));
       }
     }
+  }
+
+  private boolean overlapsEarlier(long start, long end) {
+    Map.Entry<Long, List<List<Row>>> earlier = blocks.lowerEntry(end);
+    List<Row> rows = earlier == null ? List.of() : earlier.getValue().get(0);
+    return !rows.isEmpty() && rows.get(rows.size() - 1).end() > start;
   }
 
   private void readInlinees(Cursor in) {

@@ -1,6 +1,8 @@
 package dev.stackdecoder.windows.internal.pdb;
 
 import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.Order;
 import dev.stackdecoder.spi.UnitSink;
 import dev.stackdecoder.spi.UnitSink.NameKind;
 import dev.stackdecoder.windows.internal.pdb.ModuleLines.Location;
@@ -8,12 +10,14 @@ import dev.stackdecoder.windows.internal.pdb.ModuleLines.Row;
 import dev.stackdecoder.windows.internal.pdb.Procedure.Site;
 import dev.stackdecoder.windows.internal.pdb.SymbolRecords.Detached;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,16 +25,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>CodeView does not record the line from which a function was inlined. The procedure and each
  * inline site have their own line table, and a call's line is the one that the caller's table has
- * at that address. So the procedure is first cut into spans by its own lines. Each site then takes
- * over the spans that its rows cover, and their previous location becomes its call site.
+ * at that address. So the procedure is cut wherever a row starts or ends, and each interval first
+ * gets the procedure's own line. Each site then takes over the intervals that its rows cover, and
+ * their previous location becomes its call site.
  */
 final class ModuleReader {
   private static final int MAX_INLINE_DEPTH = 1000;
   private static final int STEPS_PER_BYTE = 64;
   private static final int NOT_INSIDE = Integer.MIN_VALUE;
 
-  /** Code whose deepest scope so far is that of {@code site}, or else the procedure's. */
-  private record Span(long end, @Nullable Site site, int scope, Location location) {}
+  /** The deepest scope of an interval so far: that of {@code site}, or else the procedure's. */
+  private record Owner(@Nullable Site site, int scope, Location location) {}
 
   private record Call(Site site, int caller, Location location) {
     // Written out, since linking a record's own equals and hashCode takes tens of milliseconds.
@@ -54,8 +59,9 @@ final class ModuleReader {
   private final InlineeNames inlinees;
   private final UnitSink sink;
   private final ModuleLines lines;
-  private final NavigableMap<Long, Span> spans = new TreeMap<>();
+
   private Map<Call, Integer> scopes = new HashMap<>();
+  private final Function<Call, Integer> newScope = this::inlinedCall;
   private long stepsLeft;
 
   ModuleReader(
@@ -140,94 +146,118 @@ final class ModuleReader {
     return latest != null && address < latest.chunks.get(0).end() ? latest : null;
   }
 
+  @SuppressWarnings("ReferenceEquality") // Neighbours share one Owner, and equals is slow to link.
   private void stream(Procedure procedure, int copy, int copies) {
-    spans.clear();
     scopes = new HashMap<>();
     int function = sink.function(procedure.name, NameKind.DISPLAY);
     List<Long> bases = new ArrayList<>();
+    List<Row> own = new ArrayList<>();
     for (Detached chunk : procedure.chunks) {
       bases.add(chunk.start());
-      range(function, chunk.start(), chunk.end());
-      cutByLines(
-          function,
-          chunk.start(),
-          chunk.end(),
-          lines.rows(chunk.start(), chunk.end(), copy, copies));
+      long[] pieces = map.translate(chunk.start(), chunk.end());
+      for (int i = 0; i < pieces.length; i += 2) {
+        sink.range(function, pieces[i], pieces[i + 1]);
+      }
+      own.add(new Row(chunk.start(), chunk.end(), Location.UNKNOWN));
+      own.addAll(lines.rows(chunk.start(), chunk.end(), copy, copies));
     }
+    List<List<Row>> tables = new ArrayList<>();
     for (Site site : procedure.sites) {
-      for (Row row :
-          Annotations.run(site.annotations, lines.startOf(site.inlinee), bases, site.chunk)) {
-        takeOver(site, row);
+      tables.add(Annotations.run(site.annotations, lines.startOf(site.inlinee), bases, site.chunk));
+    }
+    tables.add(own);
+    long[] cuts = cuts(tables);
+
+    @Nullable Owner[] owners = new Owner[cuts.length];
+    for (Row row : own) {
+      Owner owner = new Owner(null, function, row.location());
+      for (int i = Order.floor(cuts, row.start()); cuts[i] < row.end(); i++) {
+        step();
+        owners[i] = owner;
       }
     }
-    for (Map.Entry<Long, Span> entry : spans.entrySet()) {
-      Location location = entry.getValue().location();
-      String file = lines.file(location);
-      if (file != null) {
-        map.translate(
-            entry.getKey(),
-            entry.getValue().end(),
-            (start, end) -> {
-              if (copies == 1) {
-                sink.line(start, end, file, location.line());
-              } else {
-                sink.functionLine(function, start, end, file, location.line());
-              }
-            });
+    for (int i = 0; i < procedure.sites.size(); i++) {
+      for (Row row : tables.get(i)) {
+        takeOver(procedure.sites.get(i), row, cuts, owners);
+      }
+    }
+    for (int first = 0, next = 1; next < cuts.length; next++) {
+      Owner owner = owners[first];
+      if (owners[next] != owner) {
+        if (owner != null) {
+          stream(owner, cuts[first], cuts[next], function, copies > 1);
+        }
+        first = next;
       }
     }
   }
 
-  private void cutByLines(int function, long start, long end, Iterable<Row> rows) {
-    long done = start;
-    for (Row row : rows) {
-      step();
-      if (row.start() > done) {
-        spans.put(done, new Span(row.start(), null, function, Location.UNKNOWN));
-        done = row.start();
+  private void stream(Owner owner, long start, long end, int function, boolean folded) {
+    String file = lines.file(owner.location());
+    long[] pieces = map.translate(start, end);
+    for (int i = 0; i < pieces.length; i += 2) {
+      if (owner.site() != null) {
+        sink.range(owner.scope(), pieces[i], pieces[i + 1]);
       }
-      if (row.end() > done) {
-        spans.put(done, new Span(Math.min(end, row.end()), null, function, row.location()));
-        done = row.end();
+      if (file != null && folded) {
+        sink.functionLine(function, pieces[i], pieces[i + 1], file, owner.location().line());
+      } else if (file != null) {
+        sink.line(pieces[i], pieces[i + 1], file, owner.location().line());
       }
-    }
-    if (done < end) {
-      spans.put(done, new Span(end, null, function, Location.UNKNOWN));
     }
   }
 
-  private void takeOver(Site site, Row row) {
-    splitAt(row.start());
-    splitAt(row.end());
-    for (Map.Entry<Long, Span> entry : spans.subMap(row.start(), row.end()).entrySet()) {
-      step();
-      Span span = entry.getValue();
-      int scope = enter(site, span, entry.getKey());
-      if (scope != NOT_INSIDE) {
-        entry.setValue(new Span(span.end(), site, scope, row.location()));
+  /** Each address where a row starts or ends, once and in order. */
+  private static long[] cuts(List<List<Row>> tables) {
+    LongList all = new LongList();
+    for (List<Row> rows : tables) {
+      for (Row row : rows) {
+        all.add(row.start());
+        all.add(row.end());
       }
+    }
+    long[] cuts = all.toArray();
+    Arrays.sort(cuts);
+    int count = 0;
+    for (long cut : cuts) {
+      if (count == 0 || cut != cuts[count - 1]) {
+        cuts[count++] = cut;
+      }
+    }
+    return Arrays.copyOf(cuts, count);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // As in stream.
+  private void takeOver(Site site, Row row, long[] cuts, @Nullable Owner[] owners) {
+    Owner before = null;
+    Owner after = null;
+    for (int i = Order.floor(cuts, row.start()); cuts[i] < row.end(); i++) {
+      step();
+      if (owners[i] != before) {
+        before = owners[i];
+        int scope = before == null ? NOT_INSIDE : enter(site, before);
+        after = scope == NOT_INSIDE ? before : new Owner(site, scope, row.location());
+      }
+      owners[i] = after;
     }
   }
 
   /**
-   * Adds a span to a site's scope and returns that, or NOT_INSIDE if an unrelated site owns the
-   * span. MSVC may omit a span from a site's ancestors; they then get it too, without a line.
+   * The scope of a site in an interval, or NOT_INSIDE if an unrelated site owns that. MSVC may omit
+   * an interval from a site's ancestors; they then get it too, without a line.
    */
-  private int enter(Site site, Span span, long start) {
+  private int enter(Site site, Owner owner) {
     step();
-    int caller = span.scope();
-    Location location = span.location();
+    int caller = owner.scope();
+    Location location = owner.location();
     Site parent = site.parent;
-    if (parent != span.site()) {
-      caller = parent == null ? NOT_INSIDE : enter(parent, span, start);
+    if (parent != owner.site()) {
+      caller = parent == null ? NOT_INSIDE : enter(parent, owner);
       location = Location.UNKNOWN;
     }
-    if (caller == NOT_INSIDE) {
-      return NOT_INSIDE;
-    }
-    int scope = scopes.computeIfAbsent(new Call(site, caller, location), this::inlinedCall);
-    range(scope, start, span.end());
-    return scope;
+    return caller == NOT_INSIDE
+        ? NOT_INSIDE
+        : scopes.computeIfAbsent(new Call(site, caller, location), newScope);
   }
 
   private int inlinedCall(Call call) {
@@ -238,19 +268,6 @@ final class ModuleReader {
         NameKind.DISPLAY,
         file,
         file == null ? 0 : call.location().line());
-  }
-
-  private void splitAt(long address) {
-    Map.Entry<Long, Span> below = spans.lowerEntry(address);
-    if (below != null && address < below.getValue().end()) {
-      Span span = below.getValue();
-      spans.put(below.getKey(), new Span(address, span.site(), span.scope(), span.location()));
-      spans.put(address, span);
-    }
-  }
-
-  private void range(int scope, long start, long end) {
-    map.translate(start, end, (from, to) -> sink.range(scope, from, to));
   }
 
   private void step() {

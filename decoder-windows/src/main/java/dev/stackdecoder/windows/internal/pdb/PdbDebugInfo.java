@@ -30,13 +30,9 @@ final class PdbDebugInfo implements DebugInfo {
   }
 
   private void add(LongList pairs, long linkedStart, long linkedEnd) {
-    map.translate(
-        linkedStart,
-        linkedEnd,
-        (start, end) -> {
-          pairs.add(start);
-          pairs.add(end);
-        });
+    for (long bound : map.translate(linkedStart, linkedEnd)) {
+      pairs.add(bound);
+    }
   }
 
   @Override

@@ -200,10 +200,16 @@ final class PdbSymbols {
     if (map.rearranged()) {
       starts.add(start);
     }
-    map.translate(start, end, sink::bounds);
+    long[] pieces = map.translate(start, end);
+    for (int i = 0; i < pieces.length; i += 2) {
+      sink.bounds(pieces[i], pieces[i + 1]);
+    }
   }
 
   private void symbol(String name, long start, long end, Binding binding) {
-    map.translate(start, end, (from, to) -> sink.symbol(name, from, to, binding, SOURCE));
+    long[] pieces = map.translate(start, end);
+    for (int i = 0; i < pieces.length; i += 2) {
+      sink.symbol(name, pieces[i], pieces[i + 1], binding, SOURCE);
+    }
   }
 }
