@@ -20,6 +20,7 @@ final class FrameNames {
   private static final int INLINED = 0;
   private static final int BY_NAME = 1;
   private static final int BY_SYMBOLS = 2;
+  private static final int FOLDED = 3;
 
   private final int serial = SERIALS.incrementAndGet();
   private final Index index;
@@ -33,6 +34,15 @@ final class FrameNames {
    * @param folded whether the symbols at its address are those of several functions
    */
   record Function(FunctionName name, boolean countsFromSymbol, boolean folded) {}
+
+  /**
+   * The functions that were folded into one piece of code.
+   *
+   * @param described the name for each hit that debug information has there
+   * @param others the functions that only have a symbol
+   */
+  record Folded(
+      long pieceStart, int symbols, List<FunctionName> described, List<FunctionName> others) {}
 
   private record Inlined(int name, String text) {}
 
@@ -96,6 +106,27 @@ final class FrameNames {
     return function;
   }
 
+  /** Takes the hits that are moved out of their inlined calls, and have a name. */
+  Folded folded(Hit first, List<Hit> described) {
+    int number = first.symbols() / 3;
+    @Nullable Object[] page = page(FOLDED, number);
+    if (page[number % PAGE_SIZE] instanceof Folded known
+        && known.pieceStart() == first.pieceStart()
+        && known.symbols() == first.symbols()
+        && known.described().size() == described.size()) {
+      return known;
+    }
+    FoldedSymbols symbols = new FoldedSymbols(index.symbols(first.symbols()));
+    List<FunctionName> names =
+        described.stream()
+            .map(hit -> of(hit.name(), symbols.take(index.name(hit.name()))))
+            .toList();
+    List<FunctionName> others = symbols.remaining().stream().map(this::of).toList();
+    Folded folded = new Folded(first.pieceStart(), first.symbols(), names, others);
+    page[number % PAGE_SIZE] = folded;
+    return folded;
+  }
+
   /** Slots hold immutable values, so threads share a page without a lock. */
   private @Nullable Object[] page(int kind, int number) {
     Key key = new Key(serial, kind, number / PAGE_SIZE);
@@ -113,12 +144,12 @@ final class FrameNames {
     return new Function(of(name, symbol), symbol != null, folded && (sameStart || symbol != null));
   }
 
-  FunctionName of(Index.Symbol symbol) {
+  private FunctionName of(Index.Symbol symbol) {
     return named(symbol.source(), symbol.name(), symbol.name());
   }
 
   /** The names of a function that debug information describes, and whose symbol is given. */
-  FunctionName of(int name, @Nullable String symbol) {
+  private FunctionName of(int name, @Nullable String symbol) {
     String text = index.name(name);
     String source = index.debugSource();
     return switch (Name.kind(name)) {

@@ -182,17 +182,22 @@ public final class ModuleDecoder implements FileDecoder {
    */
   private DecodedFrame allFolded(
       ModuleIndex.Loaded loaded, DecodedFrame frame, Hit first, List<Hit> others) {
-    FoldedSymbols symbols = new FoldedSymbols(loaded.index.symbols(first.symbols()));
-    List<Hit> described = new ArrayList<>(others);
+    List<Hit> described = new ArrayList<>();
+    List<List<Frame.Inline>> inlines = new ArrayList<>();
     if (first.name() != Name.NONE) {
-      described.add(0, first);
+      described.add(first);
+      inlines.add(frame.inlines());
     }
+    for (Hit hit : others) {
+      described.add(hit);
+      inlines.add(leaveInlinedCalls(loaded, hit));
+    }
+    FrameNames.Folded names = loaded.names.folded(first, described);
     long offset = frame.moduleOffset();
     Map<String, DecodedFrame> frames = new LinkedHashMap<>();
-    for (Hit hit : described) {
-      List<Frame.Inline> inlines = hit == first ? frame.inlines() : leaveInlinedCalls(loaded, hit);
-      DecodedFrame.FunctionName function =
-          loaded.names.of(hit.name(), symbols.take(loaded.index.name(hit.name())));
+    for (int i = 0; i < described.size(); i++) {
+      Hit hit = described.get(i);
+      DecodedFrame.FunctionName function = names.described().get(i);
       // Variants of a constructor, and copies of an inline function, are described one by one.
       frames.putIfAbsent(
           function.function() + ":" + hit.line(),
@@ -203,15 +208,14 @@ public final class ModuleDecoder implements FileDecoder {
               frame.offset(),
               loaded.index.file(hit.file()),
               hit.line(),
-              inlines));
+              inlines.get(i)));
     }
-    for (Index.Symbol symbol : symbols.remaining()) {
-      frames.put(
-          symbol.name(),
-          DecodedFrame.resolved(
-              name, offset, loaded.names.of(symbol), frame.offset(), null, 0, List.of()));
+    List<DecodedFrame> candidates = new ArrayList<>(frames.values());
+    for (DecodedFrame.FunctionName function : names.others()) {
+      candidates.add(
+          DecodedFrame.resolved(name, offset, function, frame.offset(), null, 0, List.of()));
     }
-    return DecodedFrame.oneOf(List.copyOf(frames.values()));
+    return DecodedFrame.oneOf(candidates);
   }
 
   private DecodedFrame unnamed(Hit hit, long offset) {
