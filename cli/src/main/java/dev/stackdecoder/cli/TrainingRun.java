@@ -1,10 +1,11 @@
 package dev.stackdecoder.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -17,14 +18,17 @@ import java.util.stream.Stream;
 final class TrainingRun {
   private TrainingRun() {}
 
-  /** Takes the folder of examples. */
+  /** Takes the folder of examples, and {@code stacks} to train that command instead. */
   public static void main(String[] arguments) throws IOException {
     Path cache = Files.createTempDirectory("stackdecoder");
+    String cacheOption = "--cache-dir=" + cache;
     try {
-      run("demangle", "_ZN4demo4pokeEPii");
-      for (Path file : tree(Path.of(arguments[0]))) {
-        for (String output : List.of("--json", "--cache-dir=" + cache)) {
-          runOn(file, output, cache);
+      if (List.of(arguments).contains("stacks")) {
+        stacksOfChild(cacheOption);
+      } else {
+        run("demangle", "_ZN4demo4pokeEPii");
+        for (Path file : tree(Path.of(arguments[0]))) {
+          runOn(file, cacheOption);
         }
       }
     } finally {
@@ -34,25 +38,35 @@ final class TrainingRun {
     }
   }
 
-  private static void runOn(Path file, String output, Path cache) {
-    List<String> options =
-        output.equals("--json") ? List.of(output, "--cache-dir=" + cache) : List.of(output);
-    List<String> command =
-        file.toString().endsWith(".so")
-            ? List.of("decode", "-e", file.toString())
-            : file.toString().endsWith(".log")
-                ? List.of("report", file.toString(), "--symbols=" + file.getParent())
-                : List.of();
-    if (!command.isEmpty()) {
-      run(Stream.concat(command.stream(), options.stream()).toArray(String[]::new));
+  private static void runOn(Path file, String cache) {
+    String name = file.toString();
+    if (name.endsWith(".so")) {
+      run("decode", "-e", name, cache);
+      run("decode", "-e", name, cache, "--json");
+    } else if (name.endsWith(".log")) {
+      String symbols = "--symbols=" + file.getParent();
+      run("report", name, symbols, cache);
+      run("report", name, symbols, cache, "--json");
+      run("report", name, cache, "--summary");
     }
-    if (command.contains("report") && !output.equals("--json")) {
-      run("report", "--summary", file.toString(), output);
+  }
+
+  /** The child is a JVM that answers one line, and then waits until its input is closed. */
+  private static void stacksOfChild(String cache) throws IOException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classPath = System.getProperty("java.class.path");
+    Process child = new ProcessBuilder(java, "-cp", classPath, Main.class.getName(), "demangle").start();
+    try (OutputStream input = child.getOutputStream()) {
+      input.write('\n');
+      input.flush();
+      child.getInputStream().read();
+      run("stacks", Long.toString(child.pid()), cache);
     }
   }
 
   private static void run(String... arguments) {
-    InputStream addresses = new ByteArrayInputStream("1107 0".getBytes(StandardCharsets.UTF_8));
+    // Enough addresses to be printed on several threads.
+    InputStream addresses = new ByteArrayInputStream("1107 0 ".repeat(300).getBytes(UTF_8));
     OutputStream nowhere = OutputStream.nullOutputStream();
     new Main(new Streams(addresses, nowhere, nowhere, false)).run(arguments);
   }
