@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The median costs of contenders that ran in turns, so that a busy moment hits them alike. */
 record Race(Map<Contender, Cost> medians) {
@@ -35,7 +36,7 @@ record Race(Map<Contender, Cost> medians) {
   }
 
   Cost of(Contender contender) {
-    return java.util.Objects.requireNonNull(medians.get(contender));
+    return Objects.requireNonNull(medians.get(contender));
   }
 
   /** Prints a row of the table: our cost, each peer's, and our time over the fastest one's. */

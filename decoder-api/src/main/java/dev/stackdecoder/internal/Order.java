@@ -46,6 +46,17 @@ public final class Order {
     return low - 1;
   }
 
+  /** Whether one of the sorted keys lies in one of the ranges, which are pairs of start and end. */
+  public static boolean anyWithin(long[] sorted, long... ranges) {
+    for (int i = 0; i < ranges.length; i += 2) {
+      int last = floor(sorted, ranges[i + 1] - 1);
+      if (last >= 0 && sorted[last] >= ranges[i]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static int[] boxed(long[] keys) {
     Integer[] order = new Integer[keys.length];
     Arrays.setAll(order, i -> i);

@@ -22,6 +22,12 @@ public interface DebugInfo extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Says, before the first {@link #next}, that only these sorted addresses are asked for. Units and
+   * functions that have none of them may then be left out.
+   */
+  default void restrictTo(long[] addresses) {}
+
   /** The next unit, or null after the last. Called by one thread at a time. */
   @Nullable Unit next();
 

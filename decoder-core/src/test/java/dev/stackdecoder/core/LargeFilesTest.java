@@ -96,9 +96,11 @@ class LargeFilesTest {
         file.getFileName(), ADDRESSES, peersAgree);
 
     if (file.toFile().length() > 2 << 20) {
-      int few = 400;
-      assertThat(decode(file, Arrays.copyOf(addresses, few), "partial"))
-          .isEqualTo(frames.subList(0, few));
+      // Fewer addresses more often all lie in .debug_aranges and near a symbol, which skips more.
+      for (int few : new int[] {30, 400}) {
+        assertThat(decode(file, Arrays.copyOf(addresses, few), "partial"))
+            .isEqualTo(frames.subList(0, few));
+      }
     }
   }
 

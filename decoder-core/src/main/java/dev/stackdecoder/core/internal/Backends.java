@@ -1,6 +1,7 @@
 package dev.stackdecoder.core.internal;
 
 import dev.stackdecoder.UnreadableFileException;
+import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cpu;
 import dev.stackdecoder.internal.Os;
 import dev.stackdecoder.spi.Backend;
@@ -57,7 +58,7 @@ public final class Backends {
   /** Whether a file that starts so is of a format that some back end reads. */
   public boolean recognises(byte[] head) {
     try {
-      return !open(Path.of(""), dev.stackdecoder.internal.Bytes.of("", head)).isEmpty();
+      return !open(Path.of(""), Bytes.of("", head)).isEmpty();
     } catch (UnreadableFileException knownButCutShort) {
       return true;
     }

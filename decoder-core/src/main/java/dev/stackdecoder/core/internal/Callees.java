@@ -62,8 +62,12 @@ final class Callees {
       Set<Long> unread =
           LongStream.of(returnOffsets).boxed().collect(Collectors.toCollection(HashSet::new));
       unread.removeAll(found.keySet());
+      if (info == null) {
+        return;
+      }
+      info.restrictTo(unread.stream().mapToLong(offset -> base + offset - 1).sorted().toArray());
       DebugInfo.Unit unit;
-      while (info != null && !unread.isEmpty() && (unit = info.next()) != null) {
+      while (!unread.isEmpty() && (unit = info.next()) != null) {
         AddressRanges code =
             AddressRanges.of(Objects.requireNonNullElse(unit.ranges(), new long[0]));
         if (unread.removeIf(offset -> code.contains(base + offset - 1))) {

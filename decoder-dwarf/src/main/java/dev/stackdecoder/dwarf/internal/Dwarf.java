@@ -5,18 +5,18 @@ import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.LongList;
 import dev.stackdecoder.spi.DebugInfo;
 import dev.stackdecoder.spi.UnitSink;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One pass over a file's DWARF. A unit's addresses come from its root entry, since {@code
- * .debug_aranges} is often absent or incomplete.
- */
+/** One pass over a file's DWARF. A unit's addresses come from its root entry. */
 public final class Dwarf implements DebugInfo {
   private final InfoSection section;
   private final AddressRanges code;
   private final DwarfCompanions companions;
   private final SplitUnits splitUnits;
   private final boolean folded;
+  private long @Nullable [] wanted;
+  private Set<Long> unwantedUnits = Set.of();
   private long nextOffset;
 
   private Dwarf(DwarfFile file, AddressRanges code, DwarfCompanions companions, boolean folded) {
@@ -54,12 +54,20 @@ public final class Dwarf implements DebugInfo {
   }
 
   @Override
+  public void restrictTo(long[] addresses) {
+    wanted = addresses;
+    unwantedUnits = AddressRangeTables.unitsWithout(section.file, addresses);
+  }
+
+  @Override
   public DebugInfo.@Nullable Unit next() {
     // Some linkers leave zero bytes between units and after the last.
     while (section.size() - nextOffset >= 4) {
       InfoSection.Extent extent = section.extentAt(nextOffset);
       nextOffset = extent.end();
-      if (extent.content() < extent.end()) {
+      if (unwantedUnits.contains(extent.offset())) {
+        return new UnwantedUnit(extent.end() - extent.offset());
+      } else if (extent.content() < extent.end()) {
         return new FetchedUnit(extent, section.fetch(extent));
       }
     }
@@ -69,6 +77,16 @@ public final class Dwarf implements DebugInfo {
   @Override
   public void close() {
     companions.close();
+  }
+
+  private record UnwantedUnit(long size) implements DebugInfo.Unit {
+    @Override
+    public long[] ranges() {
+      return new long[0];
+    }
+
+    @Override
+    public void read(UnitSink sink) {}
   }
 
   /** A unit whose bytes were read. It is parsed later, so that another thread can read the next. */
@@ -123,7 +141,7 @@ public final class Dwarf implements DebugInfo {
       }
       String dwoName = unit.root.string(Attribute.DWO_NAME);
       InfoUnit split = dwoName == null ? null : splitUnits.find(unit, dwoName);
-      new FunctionWalk(split != null ? split : unit, code, lines, sink).run();
+      new FunctionWalk(split != null ? split : unit, code, wanted, lines, sink).run();
     }
   }
 }

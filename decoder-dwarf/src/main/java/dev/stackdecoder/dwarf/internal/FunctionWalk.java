@@ -4,6 +4,7 @@ import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.IntList;
 import dev.stackdecoder.internal.LongList;
+import dev.stackdecoder.internal.Order;
 import dev.stackdecoder.spi.UnitSink;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class FunctionWalk {
 
   private final InfoUnit unit;
   private final AddressRanges code;
+  private final long @Nullable [] wanted;
   private final @Nullable LineHeader files;
   private final UnitSink sink;
   private final FunctionNames names;
@@ -30,9 +32,16 @@ final class FunctionWalk {
   private final boolean wantsCalls;
   private int scope = TOP_LEVEL;
 
-  FunctionWalk(InfoUnit unit, AddressRanges code, @Nullable LineHeader files, UnitSink sink) {
+  /** With {@code wanted}, only the functions that hold those sorted addresses are streamed. */
+  FunctionWalk(
+      InfoUnit unit,
+      AddressRanges code,
+      long @Nullable [] wanted,
+      @Nullable LineHeader files,
+      UnitSink sink) {
     this.unit = unit;
     this.code = code;
+    this.wanted = wanted;
     this.files = files;
     this.sink = sink;
     this.wantsDeclarations = sink.wantsDeclarations();
@@ -99,6 +108,9 @@ final class FunctionWalk {
     RangeLists.read(entry, ranges);
     // A call without ranges of its own is still the caller of the calls inside it.
     if (!keepLiveRanges() && !(isCall && abbreviation.hasChildren)) {
+      return NO_CODE;
+    }
+    if (!isCall && wanted != null && !Order.anyWithin(wanted, ranges.toArray())) {
       return NO_CODE;
     }
     FunctionNames.Name name = names.of(entry, offset);

@@ -178,6 +178,55 @@ class DwarfTest {
     assertRefused(new Pass(Map.of("abbrev", table, "info", units)));
   }
 
+  private static final Data F_AND_G =
+      unit(4, root(BARE_UNIT).add(function("f", 0x100, 8)).add(function("g", 0x108, 8)));
+
+  /** A unit at the offset of the size of {@link #F_AND_G}, which is an error to read. */
+  private static final Data UNREADABLE = unit(9, root(BARE_UNIT));
+
+  private static Data addressRanges(long unit, long... startsAndSizes) {
+    return new Data()
+        .u8(2, 0)
+        .u32(unit)
+        .u8(8, 0)
+        .u32(0)
+        .u64(startsAndSizes)
+        .u64(0, 0)
+        .afterItsLength();
+  }
+
+  private static Pass search(Data addressRanges, long... wanted) {
+    Data info = new Data().add(F_AND_G).add(UNREADABLE);
+    return new Pass(
+        Map.of("abbrev", ABBREVIATIONS, "info", info, "aranges", addressRanges), wanted);
+  }
+
+  @Test
+  void aSearchReadsOnlyTheUnitsAndFunctionsThatHoldItsAddresses() {
+    // Discarded code leaves a pair of zeros, or a range from 0, in the middle of a list.
+    Data tables =
+        addressRanges(0, 0, 0, 0x100, 0x10)
+            .add(addressRanges(F_AND_G.bytes().length, 0, 0x400, 0x200, 8));
+    Pass pass = search(tables, 0x10f);
+    assertThat(pass.ranges).containsExactly("108-110 g");
+    assertThat(pass.errors).isEmpty();
+  }
+
+  @Test
+  void aSearchReadsTheUnitsThatHaveNoAddressRangeTable() {
+    assertThat(search(addressRanges(0, 0x100, 0x10), 0x100).errors).hasSize(1);
+  }
+
+  @Test
+  void addressRangeTablesThatMissAnAddressOrAreDamagedAreIgnored() {
+    Data incomplete =
+        addressRanges(0, 0x100, 8).add(addressRanges(F_AND_G.bytes().length, 0x200, 8));
+    Data damaged =
+        addressRanges(0, 0x100, 8).add(addressRanges(F_AND_G.bytes().length, 0x108, 8)).u32(99);
+    assertThat(search(incomplete, 0x108, 0x200).ranges).containsExactly("108-110 g");
+    assertThat(search(damaged, 0x108).ranges).containsExactly("108-110 g");
+  }
+
   private static void assertRefused(Pass pass) {
     assertThat(pass.errors).isNotEmpty().allMatch(error -> error.endsWith("without end"));
   }

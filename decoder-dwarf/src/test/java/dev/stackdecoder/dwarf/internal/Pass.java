@@ -20,11 +20,15 @@ final class Pass implements UnitSink {
   final List<String> errors = new ArrayList<>();
   private final List<String> scopes = new ArrayList<>();
 
-  Pass(Map<String, Data> sections) {
+  /** With {@code wanted}, the pass is restricted to those addresses. */
+  Pass(Map<String, Data> sections, long... wanted) {
     Map<String, ByteSource> sources = new HashMap<>();
     sections.forEach((name, data) -> sources.put("debug_" + name, Bytes.of(name, data.bytes())));
     DwarfFile file = new DwarfFile("sample", ByteOrder.LITTLE_ENDIAN, sources);
     try (DebugInfo info = Dwarf.open(file, AddressRanges.of(0x100, 0x1000), DwarfCompanions.NONE)) {
+      if (wanted.length > 0) {
+        info.restrictTo(wanted);
+      }
       for (DebugInfo.Unit unit = info.next(); unit != null; unit = info.next()) {
         try {
           unitRanges.add(unit.ranges());

@@ -44,6 +44,7 @@ final class ElfImage implements Image {
   private final Set<Content> contents = EnumSet.noneOf(Content.class);
   private @Nullable GoTable goTable;
   private boolean searchedForGoTable;
+  private @Nullable Boolean relocatesCode;
 
   ElfImage(ElfFile file) {
     this.file = file;
@@ -167,11 +168,19 @@ final class ElfImage implements Image {
         }
       }
     }
-    Map<Long, Long> tags = LoadedSections.dynamicTags(file);
-    if (tags.containsKey(DT_TEXTREL) || (tags.getOrDefault(DT_FLAGS, 0L) & DF_TEXTREL) != 0) {
+    if (relocatesCode()) {
       Relocations.forEach(file, (relocated, symbol, addend) -> blank(values, relocated - address));
     }
     return values;
+  }
+
+  private synchronized boolean relocatesCode() {
+    if (relocatesCode == null) {
+      Map<Long, Long> tags = LoadedSections.dynamicTags(file);
+      relocatesCode =
+          tags.containsKey(DT_TEXTREL) || (tags.getOrDefault(DT_FLAGS, 0L) & DF_TEXTREL) != 0;
+    }
+    return relocatesCode;
   }
 
   /** Tables may precede the code in its segment, and patchelf rewrites or moves those. */

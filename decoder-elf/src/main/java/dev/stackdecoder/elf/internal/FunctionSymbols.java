@@ -84,10 +84,14 @@ final class FunctionSymbols {
     for (long index = 1; index < count && !versioned.isEmpty(); index++) {
       table.moveTo(index);
       long start = table.type() == STT_FUNC ? entryPoint(table.value) : table.value;
-      if (sink.wantsSymbols(start, start + 1) && versioned.contains(table.name())) {
+      if (isWanted(table, start) && versioned.contains(table.name())) {
         sink.alias(table.name(), start);
       }
     }
+  }
+
+  private boolean isWanted(SymbolTable symbol, long start) {
+    return sink.wantsSymbols(start, start + Math.max(1, symbol.size));
   }
 
   /** A debug file has the symbols, but not the descriptors that say where their code is. */
@@ -106,7 +110,7 @@ final class FunctionSymbols {
       return;
     }
     long start = isFunction ? entryPoint(symbol.value) : symbol.value;
-    if (!sink.wantsSymbols(start, start + 1)) {
+    if (!isWanted(symbol, start)) {
       return;
     }
     Section home =

@@ -26,6 +26,7 @@ final class InflatedSection implements ByteSource {
   private final Compression compression;
   private final ByteSource compressed;
   private @Nullable InputStream stream;
+  private byte[] chunk = {};
   private long inflated;
   private @Nullable RandomAccessFile kept;
   private @Nullable Path undeleted;
@@ -94,7 +95,9 @@ final class InflatedSection implements ByteSource {
 
   /** Inflates in chunks, at least up to {@code target} and at most up to {@code limit}. */
   private void inflateTo(long target, long limit) throws IOException {
-    byte[] chunk = new byte[(int) Math.min(CHUNK, limit - inflated)];
+    if (chunk.length == 0 && inflated < target) {
+      chunk = new byte[(int) Math.min(CHUNK, size)];
+    }
     while (inflated < target) {
       long position = inflated;
       int count = (int) Math.min(chunk.length, limit - position);

@@ -67,11 +67,12 @@ final class SpeculativeSlice implements Runnable {
   private boolean startAtBlock() throws IOException {
     long limit = from + (Math.min(to, compressed.size()) - from) / 2 - 2 * STEP;
     for (long step = from; step < limit && !cancelled; step += STEP) {
-      ByteBuffer bytes =
-          ByteBuffer.wrap(Bytes.read(compressed, step, STEP + BLOCK_HEADER_BYTES))
-              .order(ByteOrder.LITTLE_ENDIAN);
+      byte[] bytes = Bytes.read(compressed, step, STEP + BLOCK_HEADER_BYTES);
+      ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
       for (int at = 0; at < STEP; at++) {
-        if (looksLikeBlock(bytes, at) && inflatesFrom(step + at, step + 2 * STEP)) {
+        if ((bytes[at] & 7) == DYNAMIC_BLOCK
+            && hasCompleteCode(words, at)
+            && inflatesFrom(step + at, step + 2 * STEP)) {
           return true;
         }
       }
@@ -80,10 +81,7 @@ final class SpeculativeSlice implements Runnable {
   }
 
   /** RFC 1951, 3.2.7: the lengths of the code for code lengths must make a complete code. */
-  private static boolean looksLikeBlock(ByteBuffer bytes, int at) {
-    if ((bytes.get(at) & 7) != DYNAMIC_BLOCK) {
-      return false;
-    }
+  private static boolean hasCompleteCode(ByteBuffer bytes, int at) {
     int count = 4 + (bytes.getInt(at) >> 13 & 0xf);
     long lengths = bytes.getLong(at + 2) >>> 1;
     int space = 0;

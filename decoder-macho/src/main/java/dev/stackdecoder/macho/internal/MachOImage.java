@@ -4,6 +4,7 @@ import dev.stackdecoder.Identity;
 import dev.stackdecoder.dwarf.internal.Dwarf;
 import dev.stackdecoder.dwarf.internal.DwarfCompanions;
 import dev.stackdecoder.dwarf.internal.DwarfFile;
+import dev.stackdecoder.dwarf.internal.ZdebugSection;
 import dev.stackdecoder.internal.AddressRanges;
 import dev.stackdecoder.internal.Bytes;
 import dev.stackdecoder.internal.Cursor;
@@ -257,11 +258,7 @@ final class MachOImage implements Image {
       if (name != null) {
         ByteSource bytes =
             Bytes.slice(macho.file, section.name(), section.offset(), section.size());
-        found.put(
-            name,
-            section.name().startsWith("__z")
-                ? dev.stackdecoder.dwarf.internal.ZdebugSection.contentOf(bytes)
-                : bytes);
+        found.put(name, section.name().startsWith("__z") ? ZdebugSection.contentOf(bytes) : bytes);
       }
     }
     return found;

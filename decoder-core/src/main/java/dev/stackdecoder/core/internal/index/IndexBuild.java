@@ -10,6 +10,7 @@ import dev.stackdecoder.spi.Image;
 import dev.stackdecoder.spi.Segment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,8 +86,12 @@ public final class IndexBuild {
       if (info.describesFoldedFunctions()) {
         merger.keepFoldedFunctions();
       }
+      long base = baseOf(debugImage, images.get(0));
+      if (wanted != null) {
+        info.restrictTo(Arrays.stream(wanted).map(offset -> base + offset).sorted().toArray());
+      }
       try {
-        new Pass(info, baseOf(debugImage, images.get(0)), listener).runOnAllThreads();
+        new Pass(info, base, listener).runOnAllThreads();
       } finally {
         listener.progress(1, 1);
       }
@@ -226,13 +231,7 @@ public final class IndexBuild {
 
     private boolean holdsUnresolved(long[] ranges) {
       long[] offsets = unresolved;
-      for (int i = 0; offsets != null && i < ranges.length; i += 2) {
-        int last = Order.floor(offsets, ranges[i + 1] - 1);
-        if (last >= 0 && offsets[last] >= ranges[i]) {
-          return true;
-        }
-      }
-      return offsets == null && ranges.length > 0;
+      return offsets == null ? ranges.length > 0 : Order.anyWithin(offsets, ranges);
     }
 
     private void deliver(int sequence, Result result) {

@@ -78,12 +78,8 @@ final class SymbolCollector implements SymbolSink {
     BitSet covered = new BitSet();
     for (Symbol symbol : symbols) {
       if (symbol.sized()) {
-        covered.set(
-            Order.floor(offsets, symbol.start() - 1) + 1,
-            Math.max(
-                    Order.floor(offsets, symbol.start() - 1),
-                    Order.floor(offsets, Math.min(symbol.end() - 1, symbol.start() + NEAR)))
-                + 1);
+        int first = Order.floor(offsets, symbol.start() - 1) + 1;
+        covered.set(first, Math.max(first, Order.floor(offsets, symbol.end() - 1) + 1));
       }
     }
     return covered.cardinality() == offsets.length;

@@ -129,11 +129,7 @@ final class UnitMerger {
   }
 
   private boolean isWanted(long start, long end) {
-    if (wanted == null) {
-      return true;
-    }
-    int last = Order.floor(wanted, end - 1);
-    return last >= 0 && wanted[last] >= start;
+    return wanted == null || Order.anyWithin(wanted, start, end);
   }
 
   private void writeRows(UnitTable unit, CallMap map, UnitLines own, long start, long end) {
@@ -179,7 +175,9 @@ final class UnitMerger {
         position = coverage.firstFree(reader.end)) {
       reader.moveTo(position);
       // Nothing tells which of the functions that were folded here a line belongs to.
-      if (lines.overlapAt(position) && lines.versions(position, reader.end).size() != 1) {
+      boolean folded =
+          lines.overlapAt(position) && lines.versions(position, reader.end).size() != 1;
+      if (folded || !isWanted(position, reader.end)) {
         continue;
       }
       for (int claim = claimed.firstEndingAfter(position);
