@@ -12,9 +12,9 @@ INSERT INTO storage_use SELECT COALESCE(SUM(size), 0), 0 FROM symbol_files WHERE
 ALTER TABLE reports ADD COLUMN size BIGINT;
 CREATE INDEX reports_unmeasured ON reports (id) WHERE size IS NULL;
 
--- A new symbol file changes all reports with one fingerprint, or none. NULL if decoded in format 1.
+-- Reports with one fingerprint fare alike with a new symbol file. NULL if decoded in format 1.
 ALTER TABLE reports ADD COLUMN fingerprint TEXT;
 
--- NULL for a file of format 1, until the first node that starts sets it to that time.
+-- NULL for a file of format 1, until a node takes its own start for the last use.
 ALTER TABLE symbol_files ADD COLUMN used_at BIGINT;
 CREATE INDEX symbols_used ON symbol_files (used_at);

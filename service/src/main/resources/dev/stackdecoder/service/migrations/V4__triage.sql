@@ -42,8 +42,7 @@ UPDATE crash_groups SET last_seen =
 -- What a search finds in a report: the names on its stack, in lower case.
 CREATE TABLE stacks (id TEXT PRIMARY KEY, words TEXT NOT NULL);
 
--- Decoded reports that agree in all that a list filters by, apart from tags. own_group_id is the
--- group of their signature, which may be merged into group_id.
+-- Decoded reports that no filter but a tag tells apart. own_group_id is that of their signature.
 CREATE TABLE cohorts (
   id TEXT PRIMARY KEY,
   app TEXT NOT NULL,
