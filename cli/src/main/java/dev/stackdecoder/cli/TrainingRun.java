@@ -55,7 +55,8 @@ final class TrainingRun {
   private static void stacksOfChild(String cache) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath = System.getProperty("java.class.path");
-    Process child = new ProcessBuilder(java, "-cp", classPath, Main.class.getName(), "demangle").start();
+    Process child =
+        new ProcessBuilder(java, "-cp", classPath, Main.class.getName(), "demangle").start();
     try (OutputStream input = child.getOutputStream()) {
       input.write('\n');
       input.flush();
