@@ -86,6 +86,15 @@ class ElfSymbolsTest {
     assertThat(decode("out", start + 1).status()).isEqualTo(Status.NO_SYMBOL);
   }
 
+  @ParameterizedTest
+  @CsvSource({"entry, -g0", "the_entry, -g"})
+  void aShortNameAtTheStartOfALongerFunctionEndsWithItsSize(String entry, String debug) {
+    build(folder, "gcc -shared -nostdlib entries.S -o full -DENTRY=" + entry + " " + debug);
+    long start = symbol("long1").start();
+    assertThat(decode("full", start).function()).isEqualTo(entry);
+    assertThat(decode("full", start + 3).function()).isEqualTo("long1");
+  }
+
   @Test
   void assemblerLinesNeedNoFunctionEntry() {
     build(folder, "gcc -Wa,--gdwarf-4 -shared -nostdlib labels.s -o full");

@@ -13,6 +13,7 @@ public final class ElfFixtures {
           "calls.c",
           "far.c",
           "labels.s",
+          "entries.S",
           "folded.cpp",
           "folded-too.cpp",
           "aliases.cpp",

@@ -42,7 +42,11 @@ final class FrameNames {
    * @param others the functions that only have a symbol
    */
   record Folded(
-      long pieceStart, int symbols, List<FunctionName> described, List<FunctionName> others) {}
+      long pieceStart,
+      int name,
+      int symbols,
+      List<FunctionName> described,
+      List<FunctionName> others) {}
 
   private record Inlined(int name, String text) {}
 
@@ -112,6 +116,7 @@ final class FrameNames {
     @Nullable Object[] page = page(FOLDED, number);
     if (page[number % PAGE_SIZE] instanceof Folded known
         && known.pieceStart() == first.pieceStart()
+        && known.name() == first.name()
         && known.symbols() == first.symbols()
         && known.described().size() == described.size()) {
       return known;
@@ -122,7 +127,7 @@ final class FrameNames {
             .map(hit -> of(hit.name(), symbols.take(index.name(hit.name()))))
             .toList();
     List<FunctionName> others = symbols.remaining().stream().map(this::of).toList();
-    Folded folded = new Folded(first.pieceStart(), first.symbols(), names, others);
+    Folded folded = new Folded(first.pieceStart(), first.name(), first.symbols(), names, others);
     page[number % PAGE_SIZE] = folded;
     return folded;
   }

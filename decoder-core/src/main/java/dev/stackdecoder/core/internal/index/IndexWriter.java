@@ -41,7 +41,7 @@ final class IndexWriter {
   static final int MAGIC = 0x58494453;
 
   /** Raise it whenever the format changes, or a back end would fill it differently. */
-  static final int VERSION = 2;
+  static final int VERSION = 3;
 
   static final int CHECKED_FROM = 12;
   static final int HEADER_SIZE = 16;

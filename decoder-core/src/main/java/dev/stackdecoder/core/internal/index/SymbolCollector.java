@@ -177,9 +177,18 @@ final class SymbolCollector implements SymbolSink {
         end = start < namedUpTo ? start : endOfLabel(start, end, nextSymbol);
       }
       if (start < end) {
-        add(start, end, write(aliases));
         namedUpTo = Math.max(namedUpTo, end);
+        if (aliases.get(0).sized() && aliases.get(0).end() < end) {
+          // Past the end of the preferred name, only a longer one is right.
+          add(start, end, write(endingAt(end, aliases)));
+          end = aliases.get(0).end();
+        }
+        add(start, end, write(aliases));
       }
+    }
+
+    private static List<Symbol> endingAt(long end, List<Symbol> aliases) {
+      return aliases.stream().filter(alias -> alias.sized() && alias.end() == end).toList();
     }
 
     private long endOfLabel(long start, long limit, long nextSymbol) {
