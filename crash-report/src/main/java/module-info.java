@@ -6,7 +6,9 @@ module dev.stackdecoder.report {
   requires java.net.http;
   requires dev.stackdecoder.hotspot;
   requires dev.stackdecoder.process;
+  requires org.apache.commons.codec;
   requires org.apache.commons.compress;
+  requires org.apache.commons.io;
 
   exports dev.stackdecoder.report;
   exports dev.stackdecoder.report.internal.cause to

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A core or a minidump, which holds a process's memory. A compressed one is unpacked first. */
@@ -109,7 +110,8 @@ public final class DumpFile implements ByteSource, AutoCloseable {
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE);
     try {
-      unpack(name, plain ? in : decompressed(in), copy);
+      Source source = new Source(in);
+      unpack(name, plain ? source : decompressed(source), source, copy);
       return new DumpFile(name, copy);
     } catch (IOException | RuntimeException e) {
       copy.close();
@@ -118,11 +120,12 @@ public final class DumpFile implements ByteSource, AutoCloseable {
   }
 
   /** Most of a core is zeros, which take no room as holes in the copy. */
-  private static void unpack(String name, InputStream in, FileChannel copy) throws IOException {
+  private static void unpack(String name, InputStream in, Source source, FileChannel copy)
+      throws IOException {
     byte[] chunk = new byte[CHUNK];
     byte[] zeros = new byte[CHUNK];
     long size = 0;
-    for (int count = readSome(in, chunk); count > 0; count = readSome(in, chunk)) {
+    for (int count; (count = readSome(in, source, chunk)) > 0; ) {
       if (!Arrays.equals(chunk, 0, count, zeros, 0, count)) {
         Channels.newOutputStream(copy.position(size)).write(chunk, 0, count);
       }
@@ -137,12 +140,32 @@ public final class DumpFile implements ByteSource, AutoCloseable {
     }
   }
 
-  /** A compressed dump that was cut short is read as far as it goes, as a plain one is. */
-  private static int readSome(InputStream in, byte[] chunk) {
+  /**
+   * A compressed dump that was cut short is read as far as it goes, as a plain one is. After other
+   * damage, what was already unpacked may be wrong.
+   */
+  private static int readSome(InputStream in, Source source, byte[] chunk) throws IOException {
     try {
       return in.readNBytes(chunk, 0, chunk.length);
     } catch (IOException e) {
-      return 0;
+      if (source.ended) {
+        return 0;
+      }
+      throw new IOException("unpacking it failed: " + e.getMessage(), e);
+    }
+  }
+
+  /** Notes whether a decompressor asked for more than there is. */
+  private static final class Source extends ProxyInputStream {
+    boolean ended;
+
+    Source(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    protected void afterRead(int count) {
+      ended |= count < 0;
     }
   }
 

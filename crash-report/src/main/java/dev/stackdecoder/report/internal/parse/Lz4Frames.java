@@ -4,13 +4,14 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.apache.commons.codec.digest.XXHash32;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
 import org.apache.commons.compress.utils.ByteUtils;
 
 /**
- * Unpacks the LZ4 frame format, without checking its checksums. Commons Compress decodes the
- * blocks. Its own reader of frames is several times slower on linked blocks, which systemd-coredump
- * writes, since it moves the whole window after each read.
+ * Unpacks the LZ4 frame format. Commons Compress decodes the blocks. Its own reader of frames is
+ * several times slower on linked blocks, which systemd-coredump writes, since it moves the whole
+ * window after each read.
  */
 final class Lz4Frames extends InputStream {
   private static final int MAGIC = 0x184d2204;
@@ -24,6 +25,7 @@ final class Lz4Frames extends InputStream {
   private static final int BLOCK_CHECKSUMS = 0x10;
 
   private final InputStream in;
+  private final XXHash32 content = new XXHash32();
 
   /** Ends with the latest output, to which the next block may refer. */
   private final byte[] window = new byte[2 * WINDOW_BYTES];
@@ -57,6 +59,9 @@ final class Lz4Frames extends InputStream {
     }
     System.arraycopy(into, at, window, filled, count);
     filled += count;
+    if ((flags & CONTENT_CHECKSUM) != 0) {
+      content.update(into, at, count);
+    }
     return count;
   }
 
@@ -65,6 +70,7 @@ final class Lz4Frames extends InputStream {
       return false;
     }
     flags = in.read();
+    content.reset();
     // The block size and the header's checksum take a byte each.
     in.readNBytes(2 + ifSet(CONTENT_SIZE, 8) + ifSet(DICTIONARY_ID, 4));
     return true;
@@ -73,7 +79,7 @@ final class Lz4Frames extends InputStream {
   private boolean startBlock() throws IOException {
     int header;
     while ((header = (int) ByteUtils.fromLittleEndian(in.readNBytes(4))) == 0) {
-      in.readNBytes(ifSet(CONTENT_CHECKSUM, 4));
+      verify(CONTENT_CHECKSUM, content);
       if (!startFrame()) {
         return false;
       }
@@ -83,8 +89,11 @@ final class Lz4Frames extends InputStream {
       throw new IOException("an LZ4 block is larger than 4 MiB");
     }
     // A block that is cut short is read as far as it goes.
-    block = new ByteArrayInputStream(in.readNBytes(size));
-    in.readNBytes(ifSet(BLOCK_CHECKSUMS, 4));
+    byte[] bytes = in.readNBytes(size);
+    XXHash32 hash = new XXHash32();
+    hash.update(bytes, 0, ifSet(BLOCK_CHECKSUMS, bytes.length));
+    verify(BLOCK_CHECKSUMS, hash);
+    block = new ByteArrayInputStream(bytes);
     // The highest bit marks a block that is stored as it is.
     if (header > 0) {
       var compressed = new BlockLZ4CompressorInputStream(block);
@@ -92,6 +101,14 @@ final class Lz4Frames extends InputStream {
       block = compressed;
     }
     return true;
+  }
+
+  /** Reads a checksum, if the frame has this kind and is not cut short before it. */
+  private void verify(int flag, XXHash32 hash) throws IOException {
+    byte[] stored = in.readNBytes(ifSet(flag, 4));
+    if (stored.length == 4 && ByteUtils.fromLittleEndian(stored) != hash.getValue()) {
+      throw new IOException("an LZ4 checksum is wrong");
+    }
   }
 
   private int ifSet(int flag, int bytes) {

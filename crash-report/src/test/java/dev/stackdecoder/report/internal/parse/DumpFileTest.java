@@ -2,6 +2,7 @@ package dev.stackdecoder.report.internal.parse;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.stackdecoder.internal.Bytes;
 import java.io.ByteArrayInputStream;
@@ -9,9 +10,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DumpFileTest {
 
@@ -56,5 +59,18 @@ class DumpFileTest {
     assertThat(unpacked(packed.toByteArray())).isEqualTo(dump);
     byte[] start = unpacked(Arrays.copyOf(packed.toByteArray(), 100_000));
     assertThat(start).hasSizeGreaterThan(60_000).isEqualTo(Arrays.copyOf(dump, start.length));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"lz4-framed", "gz", "xz"})
+  void damageIsRefusedButAnEarlyEndIsNot(String format) throws IOException {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (var out = new CompressorStreamFactory().createCompressorOutputStream(format, packed)) {
+      out.write(dump(), 0, 150_000);
+    }
+    byte[] bytes = packed.toByteArray();
+    assertThat(unpacked(Arrays.copyOf(bytes, 140_000))).hasSizeGreaterThan(60_000);
+    bytes[100_000] ^= 1;
+    assertThatThrownBy(() -> unpacked(bytes)).hasMessageContaining("unpacking it failed");
   }
 }
