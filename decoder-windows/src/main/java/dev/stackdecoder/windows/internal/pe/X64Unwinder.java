@@ -81,16 +81,16 @@ final class X64Unwinder implements Unwinder {
     }
 
     /**
-     * If the code at the pc is the end of an epilog (pops, then a return), simulates it and returns
-     * true. Before the first pop the unwind codes still apply. Epilogs that end in a jump are not
-     * recognized, since they can fault only on a broken stack.
+     * If the code at the pc is the end of an epilog (pops, then a return or a tail call), simulates
+     * it and returns true. Before the first pop the unwind codes still apply.
      */
     boolean finishEpilog(int[] code) {
       int end = 0;
-      while (end + 2 < code.length && popLength(code, end) > 0) {
+      while (end + 4 < code.length && popLength(code, end) > 0) {
         end += popLength(code, end);
       }
-      if (code[end] != 0xc3 && !(code[end] == 0xf3 && code[end + 1] == 0xc3)) {
+      boolean returns = code[end] == 0xc3 || (code[end] == 0xf3 && code[end + 1] == 0xc3);
+      if (!returns && !isTailCall(code, end)) {
         return false;
       }
       for (int at = 0; at < end; at += popLength(code, at)) {
@@ -98,6 +98,14 @@ final class X64Unwinder implements Unwinder {
         sp += 8;
       }
       return true;
+    }
+
+    /** A REX.W prefix tells an indirect tail call from a switch; only pops tell a direct one. */
+    private static boolean isTailCall(int[] code, int at) {
+      boolean wide = (code[at] & 0xf8) == 0x48;
+      return (wide && code[at + 1] == 0xff && (code[at + 2] & 0x38) == 0x20)
+          || (code[at] == 0xff && code[at + 1] == 0x25)
+          || (at > 0 && (code[at] == 0xe9 || code[at] == 0xeb));
     }
 
     private static int popLength(int[] code, int at) {

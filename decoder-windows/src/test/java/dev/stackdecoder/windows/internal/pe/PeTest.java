@@ -3,6 +3,7 @@ package dev.stackdecoder.windows.internal.pe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.spi.Image;
+import dev.stackdecoder.spi.Unwinder;
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.CrossBuilds;
 import dev.stackdecoder.testing.Damage;
@@ -13,12 +14,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the back ends read from files that real linkers wrote. */
@@ -56,6 +59,43 @@ class PeTest {
             List.of("/export:work"));
     assertThat(Listing.of(dll).describe(0x1012, 0x101c, 0x1024, 0x1034))
         .containsExactly("work ? +2", "work ? +12", "none", "work ? +4");
+  }
+
+  /** A virtual tail call on a freed object faults at its jump, when the frame is already gone. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          rex64 jmp *8(%rax)       | 0
+          jmp *work(%rip)          | 0
+          pop %rbx; jmp work       | 8
+          pop %rbx; ret            | 8
+          jmp *%rax                | 40
+          jmp work                 | 40
+          """)
+  void returnAddressIsFoundInEpilogAndBody(String instructions, long slot) throws Exception {
+    String source =
+        """
+        .globl work
+        .seh_proc work
+        work: push %rbx
+        .seh_pushreg %rbx
+        sub $32, %rsp
+        .seh_stackalloc 32
+        .seh_endprologue
+        .p2align 4
+        HERE
+        .seh_endproc
+        """;
+    Path file = Files.writeString(folder.resolve("tail.s"), source.replace("HERE", instructions));
+    Image image = Listing.images(CrossBuilds.dll(file, "x86_64")).get(0);
+    assertThat(
+            image
+                .unwinder()
+                .callerOf(image.loadBase() + 0x1010, true, Map.of(Unwinder.SP, 0L), at -> at))
+        .containsEntry(Unwinder.PC, slot)
+        .containsEntry(Unwinder.SP, slot + 8);
   }
 
   @Test
