@@ -6,7 +6,5 @@ module dev.stackdecoder.demangle {
   exports dev.stackdecoder.demangle.internal to
       dev.stackdecoder.core,
       dev.stackdecoder.report,
-      dev.stackdecoder.windows,
-      dev.stackdecoder.process,
-      dev.stackdecoder.cli;
+      dev.stackdecoder.windows;
 }

@@ -8,7 +8,7 @@ import java.util.Objects;
 
 /** Views of a {@link ByteSource}. Each checks offsets and sizes, which come from the file. */
 public final class Bytes {
-  /** The most that one array is given on a file's word. Larger parts are read piece by piece. */
+  /** The largest array that a size from a file may allocate. Larger parts are read in pieces. */
   public static final int MAX_ARRAY =
       (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 

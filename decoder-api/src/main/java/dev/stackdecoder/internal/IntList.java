@@ -18,10 +18,6 @@ public final class IntList {
     return values[index];
   }
 
-  public void set(int index, int value) {
-    values[index] = value;
-  }
-
   public int size() {
     return size;
   }

@@ -2,7 +2,7 @@ package dev.stackdecoder.internal;
 
 import dev.stackdecoder.spi.ByteSource;
 
-/** Reads the names of a table, whose entries could all point at one long string. */
+/** Limits the names read from one table, since all its entries could point at one long string. */
 public final class NameBudget {
   private static final int TIMES_THE_FILE = 16;
 

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why an answer is missing or poor.
  *
- * @param problem leads up to the remedy, so it ends in any punctuation that joins them
+ * @param problem is printed directly before the remedy, so it ends in the punctuation between them
  */
 public record Reason(String problem, @Nullable Remedy remedy) {
   public Reason(String problem) {

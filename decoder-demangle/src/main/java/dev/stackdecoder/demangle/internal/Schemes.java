@@ -101,12 +101,12 @@ public final class Schemes {
   }
 
   /** Takes the size of the arguments off {@code _f@8}, {@code @f@8} and {@code f@@8}. */
-  static String withoutX86Decoration(String symbol) {
+  public static String withoutX86Decoration(String symbol) {
     int at = symbol.length() - 1;
     while (at > 0 && symbol.charAt(at) >= '0' && symbol.charAt(at) <= '9') {
       at--;
     }
-    if (at < 2 || at == symbol.length() - 1 || symbol.charAt(at) != '@') {
+    if (at < 2 || at == symbol.length() - 1 || symbol.charAt(at) != '@' || isMicrosoft(symbol)) {
       return symbol;
     }
     if (symbol.charAt(at - 1) == '@') {

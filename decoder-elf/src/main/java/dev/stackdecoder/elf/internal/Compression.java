@@ -59,11 +59,6 @@ enum Compression {
     return this == ZLIB ? new ZlibStream(compressed, inflatedSize) : Zstd.open(compressed);
   }
 
-  /** The ELF file inside {@code .gnu_debugdata}. */
-  static ByteSource miniDebugInfo(ByteSource section) {
-    return Xz.inflate(section);
-  }
-
   /** Zstd and Xz are separate classes, so that a library is loaded only when needed. */
   private static final class Zstd {
     static InputStream open(ByteSource compressed) throws IOException {
@@ -75,7 +70,8 @@ enum Compression {
     }
   }
 
-  private static final class Xz {
+  /** Inflates the ELF file inside {@code .gnu_debugdata}. */
+  static final class Xz {
     static ByteSource inflate(ByteSource section) {
       try (InputStream in = new XZInputStream(Bytes.stream(section), XZ_MEMORY_KIB)) {
         byte[] content = in.readNBytes(Bytes.MAX_ARRAY);

@@ -207,7 +207,7 @@ final class ElfImage implements Image {
     symbols.stream(Section.DYNSYM, "dynsym");
     Section mini = file.section(MINI_DEBUG_INFO);
     if (mini != null) {
-      ByteSource inner = Compression.miniDebugInfo(file.content(mini));
+      ByteSource inner = Compression.Xz.inflate(file.content(mini));
       if (!ElfFile.isElf(inner)) {
         throw new UnreadableFileException(inner.name(), "damaged: it holds no ELF file");
       }

@@ -66,7 +66,7 @@ final class FunctionSymbols {
     }
   }
 
-  /** A name that has an old version is an alias, in each version, of the function behind it. */
+  /** Marks every version of a name that has several, as memcpy does, as an alias. */
   private void markVersions(SymbolTable table) {
     Section section = file.sectionOfType(Section.GNU_VERSYM);
     if (section == null) {

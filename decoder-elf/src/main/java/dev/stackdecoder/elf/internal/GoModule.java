@@ -51,8 +51,7 @@ final class GoModule {
     for (long at = 0; at <= last; at += file.wordSize) {
       long header = field(at, 0);
       long headerSize = field(at, 1) - header;
-      Segment load = headerSize > 0 && headerSize < MAX_HEADER ? file.loadHolding(header) : null;
-      GoTable table = load == null ? null : tableAt(header, at);
+      GoTable table = headerSize > 0 && headerSize < MAX_HEADER ? tableAt(header, at) : null;
       if (table != null) {
         return table;
       }
@@ -68,7 +67,7 @@ final class GoModule {
     }
     long functionData = field(module, magic == GoTable.MAGIC_1_18 ? GO_FUNC_1_18 : GO_FUNC_1_20);
     GoTable table = new GoTable(file.bytes, bytes, field(module, TEXT), loaded(functionData));
-    // These differ if the linker split the code into sections, and the offsets then have gaps.
+    // The table's end differs from maxpc if the linker split the code, and offsets then have gaps.
     return table.end() == field(module, MAX_PC) && file.loadHolding(table.end() - 1) != null
         ? table
         : null;
@@ -80,7 +79,7 @@ final class GoModule {
     return value != null ? value : file.word(words.seek(at));
   }
 
-  /** From an address to the end of its segment. */
+  /** From an address to the end of its segment; empty if no segment holds it. */
   private Cursor loaded(long address) {
     Segment load = file.loadHolding(address);
     long offset = load == null ? 0 : load.fileOffset() + address - load.address();

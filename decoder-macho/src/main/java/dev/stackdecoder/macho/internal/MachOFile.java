@@ -144,8 +144,7 @@ final class MachOFile {
 
   private static Section readSection(Cursor in, int width, Segment segment) {
     String name = in.string(16);
-    String segmentName = in.string(16);
-    long address = in.unsigned(width);
+    long address = in.skip(16).unsigned(width);
     long size = in.unsigned(width);
     long offset = in.u32();
     int flags = in.skip(12).s32();
@@ -157,8 +156,7 @@ final class MachOFile {
     if (inSegment > 0xffffffffL && segment.fileSize() != 0) {
       offset = inSegment;
     }
-    return new Section(
-        segmentName, name, address, size, offset == 0 ? -1 : offset, flags, reserved1, reserved2);
+    return new Section(name, address, size, offset == 0 ? -1 : offset, flags, reserved1, reserved2);
   }
 
   long loadBase() {

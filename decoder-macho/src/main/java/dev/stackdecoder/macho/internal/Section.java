@@ -2,7 +2,6 @@ package dev.stackdecoder.macho.internal;
 
 /** A section. Its offset is -1 where the file has no bytes for it, as a dSYM has none for code. */
 record Section(
-    String segment,
     String name,
     long address,
     long size,

@@ -1,5 +1,6 @@
 package dev.stackdecoder.windows.internal.pe;
 
+import dev.stackdecoder.demangle.internal.Schemes;
 import dev.stackdecoder.internal.Cursor;
 import dev.stackdecoder.internal.NameBudget;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class Exports {
         exports
             .computeIfAbsent(
                 pe.machine == Machine.ARMNT ? rva & ~1L : rva, unused -> new ArrayList<>())
-            .add(Machine.withoutArgumentSize(budget.string(reader.at(name))));
+            .add(Schemes.withoutX86Decoration(budget.string(reader.at(name))));
       }
     }
     if (pe.machine == Machine.AMD64 || pe.machine == Machine.I386) {

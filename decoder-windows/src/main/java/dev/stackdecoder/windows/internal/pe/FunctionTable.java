@@ -1,6 +1,7 @@
 package dev.stackdecoder.windows.internal.pe;
 
 import dev.stackdecoder.internal.Cursor;
+import dev.stackdecoder.internal.Order;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +21,7 @@ public final class FunctionTable {
   static final int MAX_CHAIN_LENGTH = 32;
 
   private final List<Piece> pieces = new ArrayList<>();
+  private final long[] starts;
 
   public FunctionTable(PeFile pe) {
     RvaReader reader = new RvaReader(pe);
@@ -35,6 +37,7 @@ public final class FunctionTable {
         pieces.add(new Piece(entry.start(), entry.end(), function));
       }
     }
+    starts = pieces.stream().mapToLong(Piece::start).toArray();
   }
 
   List<Piece> pieces() {
@@ -42,17 +45,8 @@ public final class FunctionTable {
   }
 
   public @Nullable Piece pieceAt(long rva) {
-    int low = 0;
-    int high = pieces.size();
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (pieces.get(middle).start() <= rva) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low > 0 && rva < pieces.get(low - 1).end() ? pieces.get(low - 1) : null;
+    int index = Order.floor(starts, rva);
+    return index >= 0 && rva < pieces.get(index).end() ? pieces.get(index) : null;
   }
 
   /** The entries, in order of address. */

@@ -1,5 +1,7 @@
 package dev.stackdecoder.windows.internal.pe;
 
+import dev.stackdecoder.demangle.internal.Schemes;
+
 /** The {@code IMAGE_FILE_MACHINE} numbers, which PE and PDB share. */
 public final class Machine {
   static final int I386 = 0x14c;
@@ -23,24 +25,8 @@ public final class Machine {
 
   /** A linker's name without what a calling convention added to it; C++ names stay mangled. */
   public static String plainName(int machine, String name) {
-    String plain = withoutArgumentSize(name);
+    String plain = Schemes.withoutX86Decoration(name);
     boolean cdecl = machine == I386 && plain.equals(name) && name.startsWith("_");
     return cdecl && name.length() > 1 ? name.substring(1) : plain;
-  }
-
-  /** Undoes {@code _stdcall@8}, MinGW's {@code stdcall@8}, {@code @fastcall@8}, {@code v@@8}. */
-  static String withoutArgumentSize(String name) {
-    int at = name.length() - 1;
-    while (at > 0 && name.charAt(at) >= '0' && name.charAt(at) <= '9') {
-      at--;
-    }
-    if (at < 2 || at == name.length() - 1 || name.charAt(at) != '@' || name.startsWith("?")) {
-      return name;
-    }
-    if (name.charAt(at - 1) == '@') {
-      return name.substring(0, at - 1);
-    }
-    boolean prefixed = name.startsWith("@") || (name.startsWith("_") && !name.startsWith("_Z"));
-    return name.substring(prefixed ? 1 : 0, at);
   }
 }
