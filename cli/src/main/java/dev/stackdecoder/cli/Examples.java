@@ -13,13 +13,13 @@ final class Examples {
       case "demangle" -> "demangle _ZN4demo4pokeEPii";
       case "index" -> "index libshop.so";
       case "info" -> "info libshop.so";
-      case "jvm-options" -> "jvm-options --server http://localhost:8080 --app shop";
+      case "jvm-options" -> "jvm-options --server http://localhost:8080 --spool crashes";
       case "upload" -> "upload --server http://localhost:8080 --app shop hs_err.log";
       case "symbols" -> "symbols upload --server http://localhost:8080 build/";
       case "serve" -> "serve --data crashes --port 8080";
       case "backup" -> "backup --data crashes crashes.backup";
       case "completion" -> "completion > ~/.stackdecoder.bash";
-      default -> command + " --help";
+      default -> throw new IllegalArgumentException(command);
     };
   }
 }

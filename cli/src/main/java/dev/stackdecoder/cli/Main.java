@@ -34,7 +34,7 @@ public final class Main
           "backup",
           "completion");
 
-  private static final List<String> AGENT_JAR_COMMANDS = List.of("jvm-options", "run", "stacks");
+  private static final List<String> AGENT_JAR_COMMANDS = List.of("run", "jvm-options", "stacks");
 
   private final Streams streams;
   private List<String> commands = COMMANDS;
@@ -50,7 +50,7 @@ public final class Main
 
   /** The same for stackdecoder-agent.jar, which has the libraries of only a few commands. */
   public static void runInAgentJar(String[] arguments) {
-    exitWith(COMMANDS.stream().filter(AGENT_JAR_COMMANDS::contains).toList(), arguments);
+    exitWith(AGENT_JAR_COMMANDS, arguments);
   }
 
   private static void exitWith(List<String> commands, String[] arguments) {
@@ -84,7 +84,7 @@ public final class Main
   }
 
   CommandSpec root(List<String> names) {
-    CommandSpec root = withHelp("report", CommandSpec.create().name("stackdecoder"));
+    CommandSpec root = withHelp(commands.get(0), CommandSpec.create().name("stackdecoder"));
     root.usageMessage().description("Tells why a JVM died in native code, where, and what to do.");
     root.usageMessage().synopsisSubcommandLabel("COMMAND");
     for (String name : names) {

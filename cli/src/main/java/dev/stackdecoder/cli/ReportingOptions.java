@@ -30,7 +30,8 @@ final class ReportingOptions {
   @Option(
       names = "--spool",
       paramLabel = "DIR",
-      description = "Where reports wait. It should outlive the JVM's container.")
+      description =
+          "Where reports wait. It should outlive the JVM's container. Required for jvm-options.")
   @Nullable String spool;
 
   @Mixin SubmissionOptions submission;

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Tools;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** The examples in each command's help, and completion in a real shell. */
 class HelpIT {
+  @TempDir Path folder;
+
   @Test
   void eachCommandHasAnExampleThatItsOwnParserTakes() {
     CommandLine root = new CommandLine(new Main(Streams.standard()).root(Main.COMMANDS));
@@ -20,10 +25,21 @@ class HelpIT {
                   help.substring(help.indexOf("Example:"))
                       .replaceAll("(?s).*stackdecoder (?=" + name + ")| >.*", "")
                       .strip();
-              assertThat(example).doesNotContain("--help");
+
               assertThat(root.parseArgs(example.split("\\s+")).subcommand().commandSpec().name())
                   .isEqualTo(name);
             });
+  }
+
+  @Test
+  void theAgentJarsExamplesAreOnesThatItRuns() {
+    Path java = Path.of(System.getProperty("java.home"), "bin/java");
+    List<Object> jar =
+        List.of(java, "-jar", Stackdecoder.HOME.resolve("lib/stackdecoder-agent.jar"));
+    assertThat(Command.of(jar, "--help").output()).contains("  stackdecoder " + Examples.of("run"));
+    assertThat(
+            Command.of(jar, List.of(Examples.of("jvm-options").split(" ", -1))).in(folder).output())
+        .contains("-javaagent:");
   }
 
   @Test
