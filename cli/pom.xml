@@ -91,8 +91,6 @@
               <goal>single</goal>
             </goals>
             <configuration>
-              <finalName>stackdecoder</finalName>
-              <attach>false</attach>
               <descriptors>
                 <descriptor>src/assembly/agent-private.xml</descriptor>
               </descriptors>

@@ -11,7 +11,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -153,8 +152,8 @@ public final class AgentCost {
     }
     StringJoiner line = new StringJoiner(", ", unit + ": ", "");
     for (int i = 0; i < names.length; i++) {
-      Arrays.sort(values[i]);
-      line.add(String.format(Locale.ROOT, "%s %.1f", names[i], values[i][runs / 2]));
+
+      line.add(String.format(Locale.ROOT, "%s %.1f", names[i], Medians.after(0, values[i])));
     }
     System.out.println(line);
   }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param emptied a folder that is deleted before each run
  */
 record Contender(String name, List<String> command, Path input, @Nullable Path emptied) {
+  static final Path LAUNCHER =
+      Tools.projectRoot().resolve("cli/target/stackdecoder/bin/stackdecoder");
+
   /** A peer that needs longer is not the fastest. */
   static final int PATIENCE_SECONDS = 40;
 
@@ -37,9 +40,14 @@ record Contender(String name, List<String> command, Path input, @Nullable Path e
   }
 
   static Contender ours(Path input, Object... arguments) {
-    Path launcher = Tools.projectRoot().resolve("cli/target/stackdecoder/bin/stackdecoder");
+
     return of(
-        "stackdecoder", input, Stream.concat(Stream.of(launcher), Stream.of(arguments)).toArray());
+        "stackdecoder", input, Stream.concat(Stream.of(LAUNCHER), Stream.of(arguments)).toArray());
+  }
+
+  static Contender llvmSymbolizer(Path input, Path file) {
+    Path program = Tools.installed("llvm-22/bin/llvm-symbolizer");
+    return of("llvm-symbolizer", input, program, "-i", "-C", "-e", file);
   }
 
   Contender emptying(Path folder) {

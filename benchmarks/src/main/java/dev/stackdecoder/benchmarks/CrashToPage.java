@@ -18,8 +18,6 @@ final class CrashToPage {
   private static final String TOKEN = "admin";
   private static final int RUNS = 6;
   private static final Path EXAMPLES = Tools.projectRoot().resolve("examples");
-  private static final Path LAUNCHER =
-      Tools.projectRoot().resolve("cli/target/stackdecoder/bin/stackdecoder");
 
   private CrashToPage() {}
 
@@ -30,13 +28,13 @@ final class CrashToPage {
     double[] plain = new double[RUNS];
     double[] decoded = new double[RUNS];
     try (Service service = Service.start(settings, token -> {})) {
-      Command.of(LAUNCHER, "symbols", "upload", "--server", service.url(), EXAMPLES)
+      Command.of(Contender.LAUNCHER, "symbols", "upload", "--server", service.url(), EXAMPLES)
           .env("STACKDECODER_TOKEN", TOKEN)
           .output();
       for (int run = 0; run < RUNS; run++) {
         String options =
             Command.of(
-                    LAUNCHER,
+                    Contender.LAUNCHER,
                     "jvm-options",
                     "--server",
                     service.url(),

@@ -66,15 +66,7 @@ final class OtherFormats {
     Path cache = scratch.resolve("other-cache");
     Contender ours =
         Contender.ours(input, "decode", "-e", binary, "--cache-dir", cache).emptying(cache);
-    Contender peer =
-        Contender.of(
-            "llvm-symbolizer",
-            input,
-            Tools.installed("llvm-22/bin/llvm-symbolizer"),
-            "-i",
-            "-C",
-            "-e",
-            binary);
+    Contender peer = Contender.llvmSymbolizer(input, binary);
     List<Contender> peers =
         kind.equals("PDB")
             ? List.of(peer, samply(scratch, image, debugFile, addresses))

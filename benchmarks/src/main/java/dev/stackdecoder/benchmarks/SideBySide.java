@@ -183,14 +183,7 @@ public final class SideBySide {
   private List<Contender> dwarfPeers(Path input) {
     Path file = workload.debugFile();
     return List.of(
-        Contender.of(
-            "llvm-symbolizer",
-            input,
-            Tools.installed("llvm-22/bin/llvm-symbolizer"),
-            "-i",
-            "-C",
-            "-e",
-            file),
+        Contender.llvmSymbolizer(input, file),
         Contender.of(
             "GNU addr2line", input, Tools.program("addr2line"), "-f", "-i", "-C", "-e", file),
         Contender.of(

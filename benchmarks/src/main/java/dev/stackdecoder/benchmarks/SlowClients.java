@@ -49,7 +49,7 @@ public final class SlowClients {
     try (Scratch scratch = Scratch.create();
         Background service =
             Command.of(
-                    Tools.projectRoot().resolve("cli/target/stackdecoder/bin/stackdecoder"),
+                    Contender.LAUNCHER,
                     List.of("serve", "--data", scratch.resolve("data"), "--port", 0),
                     List.of("--rate-limit", 0))
                 .env("STACKDECODER_ADMIN_TOKEN", TOKEN)

@@ -67,7 +67,7 @@ final class BatchPrinter {
 
   private byte[] json(int from, int to) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024 * (to - from));
-    try (JsonGenerator out = Streams.json(bytes)) {
+    try (JsonGenerator out = Streams.Json.generator(bytes)) {
       for (int word = from; word < to; word++) {
         if (batch.indexOf(word) >= 0) {
           FrameJson.write(out, frames.apply(batch.indexOf(word)));

@@ -10,13 +10,11 @@ final class Colours {
 
   private Colours() {}
 
-  static String ofSummary(String summary, boolean wanted) {
-    return !wanted
-        ? summary
-        : summary
-            .replaceFirst(".+", RED + "$0" + PLAIN)
-            .replaceAll("(?m)^(Why: +)(.+)", "$1" + YELLOW + "$2" + PLAIN)
-            .replaceAll("(?m)^[A-Z][\\w' ]*+:", CYAN + "$0" + PLAIN)
-            .replaceAll("(?m)^  >.+", BOLD + "$0" + PLAIN);
+  static String ofSummary(String summary) {
+    return summary
+        .replaceFirst(".+", RED + "$0" + PLAIN)
+        .replaceAll("(?m)^(Why: +)(.+)", "$1" + YELLOW + "$2" + PLAIN)
+        .replaceAll("(?m)^[A-Z][\\w' ]*+:", CYAN + "$0" + PLAIN)
+        .replaceAll("(?m)^  >.+", BOLD + "$0" + PLAIN);
   }
 }

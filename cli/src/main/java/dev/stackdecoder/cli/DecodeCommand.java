@@ -115,12 +115,7 @@ final class DecodeCommand implements Callable<Integer> {
 
   /** Each frame is made as it is printed, so a large batch needs little memory. */
   private IntFunction<Frame> frames(ModuleDecoder decoder, long[] addresses) {
-    prepare(decoder, addresses);
-    return i ->
-        relative ? decoder.decode(addresses[i]) : decoder.decodeVirtualAddress(addresses[i]);
-  }
 
-  private void prepare(ModuleDecoder decoder, long[] addresses) {
     long[] offsets = addresses.clone();
     for (int i = 0; !relative && i < offsets.length; i++) {
       offsets[i] = decoder.offsetOf(offsets[i]);
@@ -131,5 +126,7 @@ final class DecodeCommand implements Callable<Integer> {
         streams.warn(warning);
       }
     }
+    return i ->
+        relative ? decoder.decode(addresses[i]) : decoder.decodeVirtualAddress(addresses[i]);
   }
 }

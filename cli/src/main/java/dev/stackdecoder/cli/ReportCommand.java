@@ -118,17 +118,15 @@ final class ReportCommand implements Callable<Integer> {
     CrashReport report = resolve(symbolizer, files.get(0));
     if (options.json) {
       streams.println(report.json());
+    } else if (summary) {
+      String text = report.summary(sources);
+      streams.out().write((streams.colour() ? Colours.ofSummary(text) : text).getBytes(UTF_8));
     } else {
-      streams
-          .out()
-          .write(
-              summary
-                  ? Colours.ofSummary(report.summary(sources), streams.colour()).getBytes(UTF_8)
-                  : report.text());
+      streams.out().write(report.text());
     }
     streams.out().flush();
     PrintWriter err = streams.errText();
-    // To a person, the summary has said what is missing where that would change the answer.
+    // The summary itself names the missing files that matter, so a terminal is spared the list.
     if (!summary || options.json || !streams.terminal()) {
       report.diagnostics().forEach(line -> err.append(line).append('\n'));
     }
@@ -140,7 +138,9 @@ final class ReportCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** A folder may hold other files, but one that was named must be a report. */
+  /**
+   * A file that is no report is an error if the user named it, and skipped if it is in a folder.
+   */
   private int printGroups(Symbolizer symbolizer) throws IOException {
     List<CrashGroup.Member> members = new ArrayList<>();
     int status = 0;

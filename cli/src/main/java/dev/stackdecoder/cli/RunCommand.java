@@ -57,7 +57,7 @@ final class RunCommand implements Callable<Integer> {
         reporting.checked(requireNonNullElse(reporting.spool, temporary.toString()));
     RunOptions options =
         new RunOptions(checked, id, reporting.spool == null, trace, reporting.noAgent);
-    // A shutdown hook may be waiting for this thread.
+    // System.exit would block forever if a shutdown hook is waiting for this thread.
     Runtime.getRuntime().halt(SupervisorLauncher.run(options, command));
     return 0;
   }

@@ -37,7 +37,9 @@ final class SentryUpload implements AutoCloseable {
     this.appVersion = appVersion;
   }
 
-  /** All that the event says comes from the scrubbed log. The other only leads to its files. */
+  /**
+   * The event is made from the scrubbed log. The unscrubbed one only supplies the paths of files.
+   */
   SentryEvent decode(Submission scrubbed, Crash unscrubbed, @Nullable Path logFolder) {
     Crash crash = LogParser.parse("the scrubbed log", scrubbed.log()).crash();
     ResolvedReport report =
@@ -54,7 +56,7 @@ final class SentryUpload implements AutoCloseable {
         null);
   }
 
-  /** Waits out short rate limits. Throws an IOException on what the next log would meet too. */
+  /** Waits out short rate limits. An IOException means that later logs would fail too. */
   void send(String name, SentryEvent event) throws IOException, InterruptedException {
     if (pause.compareTo(MAX_PAUSE) > 0) {
       throw new IOException(

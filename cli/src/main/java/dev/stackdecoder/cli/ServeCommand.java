@@ -178,7 +178,7 @@ final class ServeCommand implements Callable<Integer> {
     return new Launch().run();
   }
 
-  /** A class of its own, since the list of commands is printed without the service's jars. */
+  /** Keeps the service's classes out of ServeCommand, which --help loads without their jars. */
   private final class Launch {
     int run() throws IOException, InterruptedException {
       PrintWriter out = streams.outText();

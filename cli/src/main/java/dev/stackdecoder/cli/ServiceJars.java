@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** Supplies the service's jars under {@code java -jar}, where no launcher has added them. */
 final class ServiceJars {
-  private static final String PROOF = "dev/stackdecoder/service/internal/Service.class";
+  private static final String SERVICE_CLASS = "dev/stackdecoder/service/internal/Service.class";
 
   private ServiceJars() {}
 
@@ -22,7 +22,7 @@ final class ServiceJars {
    * exits.
    */
   static void require(CommandSpec command) throws IOException {
-    if (ServiceJars.class.getClassLoader().getResource(PROOF) != null) {
+    if (ServiceJars.class.getClassLoader().getResource(SERVICE_CLASS) != null) {
       return;
     }
     Path folder = Client.agentJar().resolveSibling("service");
@@ -33,7 +33,7 @@ final class ServiceJars {
     }
     ClassLoader loader =
         new URLClassLoader(jars.toArray(new URL[0]), ClassLoader.getPlatformClassLoader());
-    if (loader.getResource(PROOF) == null) {
+    if (loader.getResource(SERVICE_CLASS) == null) {
       throw new IOException(command.name() + " needs the distribution's jars in " + folder);
     }
     Thread.currentThread().setContextClassLoader(loader);

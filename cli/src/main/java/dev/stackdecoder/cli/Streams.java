@@ -55,13 +55,9 @@ record Streams(InputStream in, OutputStream out, OutputStream err, boolean termi
     errText().append("stackdecoder: ").append(FrameText.printable(message)).append('\n').flush();
   }
 
-  /** A writer of JSON values that puts nothing between them. */
+  /** A JSON writer that puts no separator between top-level values. */
   JsonGenerator json() throws IOException {
-    return json(out);
-  }
-
-  static JsonGenerator json(OutputStream target) throws IOException {
-    return Json.generator(target);
+    return Json.generator(out);
   }
 
   PrintWriter outText() {
@@ -73,7 +69,7 @@ record Streams(InputStream in, OutputStream out, OutputStream err, boolean termi
   }
 
   /** A class of its own, so that text output loads nothing of Jackson. */
-  private static final class Json {
+  static final class Json {
     static JsonGenerator generator(OutputStream out) throws IOException {
       return new JsonFactory()
           .createGenerator(out)

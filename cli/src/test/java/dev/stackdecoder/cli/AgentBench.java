@@ -1,5 +1,6 @@
 package dev.stackdecoder.cli;
 
+import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Resources;
 import dev.stackdecoder.testing.Tools;
@@ -116,19 +117,11 @@ final class AgentBench {
 
     /** A victim that has loaded its library, and waits for a file named {@code go}. */
     Process waitingVictim(String way) throws Exception {
-      ProcessBuilder builder =
-          new ProcessBuilder(
-              Stream.of(
-                      java(JDK),
-                      List.of("-cp", classes.toString(), "Victim", library.toString(), way, "go"))
-                  .flatMap(List::stream)
-                  .toList());
-      builder.environment().put("STACKDECODER_TOKEN", CrashInbox.UPLOAD_TOKEN);
-      Path output = Files.createTempFile(work, "output", ".txt");
-      builder.directory(work.toFile()).redirectErrorStream(true).redirectOutput(output.toFile());
-      Process process = builder.start();
-      CrashInbox.await(() -> Files.readString(output).contains("loaded") || !process.isAlive());
-      return process;
+      Background jvm =
+          command(java(JDK), "-cp", classes, "Victim", library, way, "go")
+              .start(Files.createTempFile(work, "output", ".txt"));
+      jvm.awaitOutput("(loaded)");
+      return jvm.process();
     }
 
     /** Takes the steps that the resource Host.java lists. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.stackdecoder.cli.AgentBench.App;
+import dev.stackdecoder.testing.Background;
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.CrossBuilds;
 import dev.stackdecoder.testing.Slow;
@@ -44,7 +45,7 @@ class AgentIT {
   }
 
   @AfterAll
-  static void stop() throws InterruptedException {
+  static void stop() {
     if (service != null) {
       service.stop();
     }
@@ -67,10 +68,7 @@ class AgentIT {
             "1.0, b",
             "--tag",
             "pod=shop 7&f");
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = Background.freePort();
     Command.Result result =
         app.command(
                 List.of(AgentBench.asOrdinaryUser(), app.java(jdk), "-Ddb.password=hunter2hunter2"),

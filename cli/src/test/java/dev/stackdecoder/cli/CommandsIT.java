@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.Command.Result;
+import dev.stackdecoder.testing.Functions;
 import dev.stackdecoder.testing.Tools;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -52,14 +53,7 @@ class CommandsIT {
             library)
         .in(folder)
         .output();
-    String line =
-        Command.tool("nm", library)
-            .output()
-            .lines()
-            .filter(each -> each.contains("poke"))
-            .findFirst()
-            .orElseThrow();
-    poke = "0x" + Long.toHexString(Long.parseLong(line.substring(0, line.indexOf(' ')), 16));
+    poke = "0x" + Long.toHexString(Functions.named(library, "poke").start());
   }
 
   @Test

@@ -4,19 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.stackdecoder.testing.Background;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A real {@code serve}, for the JVMs of a test to report to. */
 final class CrashInbox {
@@ -25,7 +22,7 @@ final class CrashInbox {
 
   private final HttpClient http = HttpClient.newHttpClient();
   private final Path folder;
-  private Process process;
+  private Background process;
   private int port;
 
   CrashInbox(Path folder) {
@@ -34,26 +31,18 @@ final class CrashInbox {
 
   /** On the same port as before, if it ran before. */
   void start() throws Exception {
-    Path output = folder.resolve("serve.txt");
-    ProcessBuilder serve =
-        new ProcessBuilder(
-            Stackdecoder.HOME.resolve("bin/stackdecoder").toString(),
-            "serve",
-            "--data=" + folder.resolve("data"),
-            "--port=" + port);
-    serve.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    serve.environment().put("STACKDECODER_OPTS", "-XX:TieredStopAtLevel=1");
-    serve.environment().put("STACKDECODER_ADMIN_TOKEN", ADMIN_TOKEN);
-    serve.environment().put("STACKDECODER_UPLOAD_TOKEN", UPLOAD_TOKEN);
-    process = serve.redirectErrorStream(true).redirectOutput(output.toFile()).start();
-    Matcher address = Pattern.compile("Listening on http://[\\d.]+:(\\d+)\\s").matcher("");
-    await(() -> address.reset(Files.readString(output)).find());
-    port = Integer.parseInt(address.group(1));
+    process =
+        Stackdecoder.command("serve", "--data", folder.resolve("data"), "--port", port)
+            .env("STACKDECODER_OPTS", "-XX:TieredStopAtLevel=1")
+            .env("STACKDECODER_ADMIN_TOKEN", ADMIN_TOKEN)
+            .env("STACKDECODER_UPLOAD_TOKEN", UPLOAD_TOKEN)
+            .start(folder.resolve("serve.txt"));
+    port = Integer.parseInt(process.awaitOutput("Listening on http://[\\d.]+:(\\d+)\\s"));
   }
 
-  void stop() throws InterruptedException {
+  void stop() {
     if (process != null) {
-      process.destroyForcibly().waitFor();
+      process.close();
     }
   }
 
@@ -103,10 +92,6 @@ final class CrashInbox {
   }
 
   static void await(Callable<Boolean> condition) throws Exception {
-    long end = System.nanoTime() + Duration.ofMinutes(1).toNanos();
-    while (!condition.call()) {
-      assertThat(end - System.nanoTime()).as("time left to wait").isPositive();
-      Thread.sleep(50);
-    }
+    Background.await("a condition", condition);
   }
 }

@@ -41,7 +41,7 @@ class RunIT {
   }
 
   @AfterAll
-  static void stop() throws InterruptedException {
+  static void stop() {
     if (service != null) {
       service.stop();
     }

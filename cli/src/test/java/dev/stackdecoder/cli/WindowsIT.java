@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.stackdecoder.testing.Command;
 import dev.stackdecoder.testing.CrossBuilds;
+import dev.stackdecoder.testing.Resources;
 import dev.stackdecoder.testing.Slow;
 import dev.stackdecoder.testing.Wine;
 import java.io.IOException;
@@ -34,19 +35,7 @@ class WindowsIT {
     other = CrossBuilds.dll(CrossBuilds.sample(folder.resolve("other")), "x86_64", "-DSEED=9");
     // Like a user's machine, the one that crashes has no PDB.
     Path shipped = copy(dll, "shipped");
-    Path source =
-        Files.writeString(
-            folder.resolve("Crash.java"),
-            """
-            public class Crash {
-              static native int crash(int value);
-
-              public static void main(String[] arguments) {
-                System.load(arguments[0]);
-                crash(1);
-              }
-            }
-            """);
+    Path source = Resources.copy("/agent/Crash.java", folder);
     Command.of(Path.of(System.getProperty("java.home"), "bin/javac"), "--release", 17, source)
         .output();
     log = folder.resolve("hs_err.log");
