@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>decoder-hotspot</artifactId>
-  <name>${project.artifactId}</name>
+  <name>stackdecoder decoder-hotspot</name>
   <description>Reads a HotSpot VM's threads and Java frames from its memory</description>
 
   <dependencies>
