@@ -18,6 +18,7 @@ final class X64Unwinder implements Unwinder {
 
   private static final List<String> VOLATILE =
       List.of("rax", "rcx", "rdx", "r8", "r9", "r10", "r11", INTERRUPTED);
+  private static final int MAX_JUMPS = 4;
   private static final int PUSH_NONVOL = 0;
   private static final int ALLOC_LARGE = 1;
   private static final int ALLOC_SMALL = 2;
@@ -44,7 +45,8 @@ final class X64Unwinder implements Unwinder {
   @Override
   public Map<String, Long> callerOf(
       long address, boolean top, Map<String, Long> registers, Memory memory) throws Stopped {
-    long rva = address - image.loadBase();
+    long pc = top ? afterJumps(address) : address;
+    long rva = pc - image.loadBase();
     int index = Order.floor(starts, rva);
     Step step = new Step(registers, memory);
     if (index < 0 || rva >= entries.get(index).end()) {
@@ -52,10 +54,24 @@ final class X64Unwinder implements Unwinder {
       if (!top) {
         throw new Stopped("no unwind table covers it");
       }
-    } else if (!(top && step.finishEpilog(image.code(address, 32)))) {
+    } else if (!(top && step.finishEpilog(image.code(pc, 32)))) {
       step.undoProlog(entries.get(index).unwindData(), rva - starts[index] + (top ? 0 : 1));
     }
     return step.caller();
+  }
+
+  /** A direct jump changes no register, and only its target tells a tail call from a branch. */
+  private long afterJumps(long address) {
+    long pc = address;
+    for (int jumps = 0; jumps < MAX_JUMPS; jumps++) {
+      int[] code = image.code(pc, 5);
+      if (code[0] == 0xeb) {
+        pc += 2 + (byte) code[1];
+      } else if (code[0] == 0xe9) {
+        pc += 5L + (code[1] | code[2] << 8 | code[3] << 16 | code[4] << 24);
+      }
+    }
+    return pc;
   }
 
   private final class Step {
@@ -100,7 +116,7 @@ final class X64Unwinder implements Unwinder {
       return true;
     }
 
-    /** A REX.W prefix tells an indirect tail call from a switch; only pops tell a direct one. */
+    /** A REX.W prefix tells an indirect tail call from a switch. */
     private static boolean isTailCall(int[] code, int at) {
       boolean wide = (code[at] & 0xf8) == 0x48;
       return (wide && code[at + 1] == 0xff && (code[at + 2] & 0x38) == 0x20)

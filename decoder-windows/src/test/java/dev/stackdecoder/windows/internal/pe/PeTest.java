@@ -72,7 +72,11 @@ class PeTest {
           pop %rbx; jmp work       | 8
           pop %rbx; ret            | 8
           jmp *%rax                | 40
-          jmp work                 | 40
+          jmp work                 | 0
+          {disp32} jmp work        | 0
+          jmp 1f; 1: jmp work      | 0
+          jmp 1f; ret; 1: nop      | 40
+          1: jmp 1b                | 40
           """)
   void returnAddressIsFoundInEpilogAndBody(String instructions, long slot) throws Exception {
     String source =
