@@ -1,5 +1,6 @@
 package dev.stackdecoder.service.internal;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +9,7 @@ import dev.stackdecoder.report.internal.scrub.Scrubber;
 import dev.stackdecoder.report.internal.upload.CrashContext;
 import dev.stackdecoder.report.internal.upload.Submission;
 import dev.stackdecoder.service.internal.store.CrashFilter;
+import dev.stackdecoder.service.internal.store.Database;
 import dev.stackdecoder.service.internal.store.DuplicateKeys;
 import dev.stackdecoder.service.internal.store.Report;
 import dev.stackdecoder.service.internal.store.Reports;
@@ -28,6 +30,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -222,6 +226,30 @@ class GroupsTest {
       assertThat(node.crash(odd).path("state").asText()).isEqualTo("processed");
       assertThat(node.groupOf(unclean).path("kind").asText()).isEqualTo("unclean-end");
       assertThat(node.crash(unclean).toString()).contains("db.password").doesNotContain("hunter22");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void whatReportsWaitForGoesWithTheLastOfThem(Stores stores) throws Exception {
+    ServiceSettings settings = stores.settings(folder);
+    try (Node node = Node.start(settings)) {
+      String deleted = node.submit("", Api.exampleLog(1));
+      String kept = node.submit("", Api.exampleLog(2));
+      String other = node.submit("", Api.otherBug(3, "libother.so"));
+      node.settle();
+      node.delete("crashes/" + deleted);
+      node.delete("crashes/" + other);
+      node.uploadExample();
+      assertThat(node.counts()).as("one still waited").isEqualTo(Map.of("demo::store", 1));
+      node.delete("crashes/" + kept);
+    }
+    String url =
+        requireNonNullElse(
+            settings.database, Database.sqliteUrl(settings.data.resolve(DataFolder.DATABASE)));
+    try (Handle sql = Jdbi.open(url)) {
+      String left = "SELECT lookup FROM wait_keys UNION SELECT module FROM wait_modules";
+      assertThat(sql.select(left).mapTo(String.class).list()).isEmpty();
     }
   }
 

@@ -29,12 +29,15 @@ public record AwaitedSymbols(
     return new AwaitedSymbols(new TreeSet<>(), new TreeSet<>(), new ArrayList<>());
   }
 
-  /** Stores this once for all reports that share it. Returns its id, or null if it is empty. */
-  @Nullable String save(Handle sql) {
+  /**
+   * Stores this once for an application's reports that share it, so that the application's lock
+   * keeps it from being released meanwhile. Returns its id, or null if it is empty.
+   */
+  @Nullable String save(Handle sql, String app) {
     if (keys.isEmpty() && recentKeys.isEmpty()) {
       return null;
     }
-    String id = Ids.sha256(keys + "\n" + recentKeys + "\n" + modules).substring(0, 32);
+    String id = Ids.sha256(app + "\n" + keys + "\n" + recentKeys + "\n" + modules).substring(0, 32);
     String known = "SELECT 1 FROM wait_keys WHERE wait_id = ? LIMIT 1";
     if (!Database.exists(sql, known, id)) {
       String insert = "INSERT INTO wait_keys VALUES (?, ?, ?) ON CONFLICT DO NOTHING";
@@ -51,5 +54,19 @@ public record AwaitedSymbols(
       }
     }
     return id;
+  }
+
+  /** Deletes what only this report waits for, before the report is deleted or decoded again. */
+  static void release(Handle sql, String reportId) {
+    // The order makes PostgreSQL use the index. For NOT EXISTS it reads all reports.
+    String unshared =
+        """
+        SELECT wait_id FROM reports r WHERE id = ? AND wait_id <> COALESCE(
+          (SELECT wait_id FROM reports WHERE wait_id >= r.wait_id ORDER BY wait_id LIMIT 1 OFFSET 1), '')
+        """;
+    for (String id : sql.select(unshared, reportId).mapTo(String.class).list()) {
+      sql.execute("DELETE FROM wait_keys WHERE wait_id = ?", id);
+      sql.execute("DELETE FROM wait_modules WHERE wait_id = ?", id);
+    }
   }
 }

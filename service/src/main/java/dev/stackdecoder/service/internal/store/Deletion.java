@@ -76,6 +76,7 @@ public final class Deletion {
   private static void delete(Handle sql, Report report) {
     List<String> tags = Reports.tags(sql, report.id());
     String ownGroup = Counts.ownGroup(sql, report);
+    AwaitedSymbols.release(sql, report.id());
     sql.execute("DELETE FROM reports WHERE id = ?", report.id());
     Counts.change(sql, report, tags, -1);
     if (ownGroup != null) {

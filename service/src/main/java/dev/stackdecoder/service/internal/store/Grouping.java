@@ -134,6 +134,7 @@ public final class Grouping {
       Merges.keepTogether(sql, source, ownGroupId);
     }
     Group group = Groups.find(sql, ownGroupId).orElseThrow();
+    AwaitedSymbols.release(sql, before.id());
     sql.execute(
         """
         UPDATE reports SET state = 'processed', failure = NULL, group_id = ?, cohort_id = ?, signature = ?,
@@ -148,7 +149,7 @@ public final class Grouping {
         decoded.jdk(),
         decoded.system(),
         decoded.cause(),
-        decoded.awaited().save(sql),
+        decoded.awaited().save(sql, before.app()),
         decoded.fingerprint(),
         before.id());
     if (before.receivedAt() >= group.lastSeen()) {
