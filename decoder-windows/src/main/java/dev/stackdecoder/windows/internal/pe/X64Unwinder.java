@@ -69,6 +69,8 @@ final class X64Unwinder implements Unwinder {
         pc += 2 + (byte) code[1];
       } else if (code[0] == 0xe9) {
         pc += 5L + (code[1] | code[2] << 8 | code[3] << 16 | code[4] << 24);
+      } else {
+        break;
       }
     }
     return pc;
@@ -116,7 +118,7 @@ final class X64Unwinder implements Unwinder {
       return true;
     }
 
-    /** A REX.W prefix tells an indirect tail call from a switch. */
+    /** A REX.W prefix tells an indirect tail call from a switch; pops, a direct one from a loop. */
     private static boolean isTailCall(int[] code, int at) {
       boolean wide = (code[at] & 0xf8) == 0x48;
       return (wide && code[at + 1] == 0xff && (code[at + 2] & 0x38) == 0x20)
